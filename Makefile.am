@@ -1,0 +1,31 @@
+# Each folder adds its own targets, in its local.mk.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include
+AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
+
+plugindir = $(pkglibdir)/plugins
+PLUGIN_LDFLAGS = -module -avoid-version -no-undefined -Wl,-z,nodelete
+
+pkginclude_HEADERS = include/hmsx/hmsx.h include/hmsx/plugin.h
+
+bin_PROGRAMS =
+bin_SCRIPTS =
+lib_LTLIBRARIES =
+plugin_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_PROGRAMS =
+check_LTLIBRARIES =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+
+include libhmsx/local.mk
+include plugins/reference/local.mk
+include plugins/cpu/local.mk
+include libhmsx/beagle/local.mk
+include java-jni/local.mk
+include tools/local.mk
+include benchmarks/local.mk
+include tests/local.mk

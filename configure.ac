@@ -1,0 +1,30 @@
+AC_INIT([hmsx], [0.1.0])
+AC_CONFIG_SRCDIR([include/hmsx/hmsx.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+AC_CANONICAL_HOST
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static dlopen])
+PKG_PROG_PKG_CONFIG
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl-dev])])
+
+HMSX_CPU_PLUGIN
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([hmsx $PACKAGE_VERSION will be installed in $prefix
+  CPU kernels:  $cpu_kernels
+  Vector math:  $vector_math_summary
+  Threads:      $threads_summary])

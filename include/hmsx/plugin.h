@@ -1,0 +1,238 @@
+/*
+ * What libhmsx asks of a back end.
+ *
+ * A plugin is a module named hmsx-NAME.so that exports one hmsx_plugin, called hmsx_plugin_entry.
+ * It does not link to libhmsx, and it is never unloaded. The formulas are those of hmsx.h.
+ *
+ * The library has checked every argument. A plugin sees only indices in range and finite numbers,
+ * and no step reads a buffer, matrix or model slot that has no value. Any buffer, a tip that holds
+ * states too, may be the input of any step. Calls on one state never overlap, but may come from any
+ * thread, with floating-point traps off and rounding to nearest.
+ *
+ * A plugin owns its scaling: partials carry a power-of-two exponent per pattern and category, so
+ * that no tree underflows. It never exits, aborts or prints; it returns host->fail(...).
+ */
+#ifndef HMSX_PLUGIN_H
+#define HMSX_PLUGIN_H
+
+#include <hmsx/hmsx.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** A plugin with another number is skipped. */
+#define HMSX_PLUGIN_ABI 1
+
+/** The library's services. The pointer is good for the life of the process. */
+typedef struct hmsx_host {
+    size_t size;
+    /** Stores the calling thread's error message, and returns `status`. */
+    hmsx_status (*fail)(hmsx_status status, const char *format, ...)
+        __attribute__((format(printf, 2, 3)));
+    /**
+     * Takes host memory from the process's budget, before it is allocated. On HMSX_ERROR_MEMORY
+     * nothing is taken, and the calling thread's message is set. Any thread may call these two.
+     */
+    hmsx_status (*reserve_memory)(uint64_t bytes);
+    void (*release_memory)(uint64_t bytes);
+    /** How many threads the process may run: its affinity, cgroup quota and OMP_NUM_THREADS. */
+    int32_t (*thread_budget)(void);
+} hmsx_host;
+
+/** As hmsx_device_info. The strings last for the life of the process. */
+typedef struct hmsx_plugin_device {
+    const char *description;
+    const char *kernels;
+    const char *problem;
+    uint64_t memory_bytes;
+    uint32_t features;
+} hmsx_plugin_device;
+
+/** hmsx_config with its defaults filled in. Dense buffers and matrices fit in 2^47 bytes. */
+typedef struct hmsx_shape {
+    int32_t tip_count, state_count, pattern_count, category_count;
+    int32_t buffer_count, matrix_count, model_count;
+    int32_t thread_limit; /**< From 1 to the thread budget. */
+    hmsx_precision precision;
+    int32_t device;     /**< Position in the plugin's own list. */
+    const char *kernel; /**< One of the device's kernels, never NULL; good during the call. */
+} hmsx_shape;
+
+/** Host memory that an instance will need; the library refuses it if `least` does not fit. */
+typedef struct hmsx_memory_need {
+    uint64_t least, most;
+} hmsx_memory_need;
+
+typedef struct hmsx_usage {
+    uint64_t memory_bytes;
+    int32_t thread_count;
+} hmsx_usage;
+
+typedef enum hmsx_buffer_form {
+    HMSX_BUFFER_STATES,       /**< int32_t [N], from 0 to S, where S is the unknown state. */
+    HMSX_BUFFER_TIP_PARTIALS, /**< double [N][S], for every category. */
+    HMSX_BUFFER_PARTIALS      /**< double [C][N][S]. */
+} hmsx_buffer_form;
+
+/* ---- Models ----
+ *
+ * The library holds these. A slot's version changes whenever its values do, so a plugin can keep
+ * what it derives from them. Version 0 marks a slot without usable values. */
+
+typedef struct hmsx_vector {
+    uint64_t version;
+    const double *values;
+} hmsx_vector;
+
+typedef struct hmsx_eigen_system {
+    uint64_t version;
+    const double *vectors, *inverse; /**< [S][S] */
+    const double *real;              /**< [S] */
+    const double *imaginary;         /**< NULL if all are 0. A pair is (a, b), then (a, -b). */
+} hmsx_eigen_system;
+
+typedef struct hmsx_models {
+    const hmsx_eigen_system *eigens;
+    const hmsx_vector *frequencies, *category_weights;
+    const hmsx_vector *category_rates; /**< One more slot, at model_count, holds rates of 1. */
+    hmsx_vector pattern_weights;
+} hmsx_models;
+
+/* ---- Plans ----
+ *
+ * A plan is all that was recorded since the last one, and at most one kind of query. No step writes
+ * a matrix, or a partition of a buffer, that an earlier step read or wrote. So any order that
+ * computes a value before it is read will do; the order of the plan's fields is one. */
+
+typedef struct hmsx_matrix_step {
+    int32_t matrix, eigen, rates, order; /**< The row sum is 1 for order 0, else 0. */
+    double length;                       /**< Not negative. */
+    const int32_t *category_eigens;      /**< C slots that replace `eigen`, or NULL. */
+} hmsx_matrix_step;
+
+typedef struct hmsx_combination_step {
+    hmsx_combination_kind kind;
+    int32_t result, first, second;
+    double row_sum; /**< Of the result. */
+} hmsx_combination_step;
+
+typedef enum hmsx_step_kind {
+    HMSX_STEP_POSTORDER,    /**< hmsx_operation: first is left, second is right. */
+    HMSX_STEP_PREORDER,     /**< hmsx_preorder_operation: first is parent, second is sibling. */
+    HMSX_STEP_ROOT_PREORDER /**< first is a slot of frequencies; the other inputs are unused. */
+} hmsx_step_kind;
+
+/** Writes the patterns of one partition of one buffer. */
+typedef struct hmsx_partials_step {
+    hmsx_step_kind kind;
+    int32_t partition, destination;
+    int32_t first, first_matrix;
+    int32_t second, second_matrix;
+} hmsx_partials_step;
+
+/** Also stores the partition's site values, up to `order`, for get_sites. */
+typedef struct hmsx_likelihood_query {
+    int32_t partition; /**< No two queries of a plan share one. It may have no patterns. */
+    int32_t order;     /**< The highest derivative wanted; above 0, every component is an edge. */
+    const hmsx_component *components;
+    size_t component_count;
+    hmsx_result *result;
+} hmsx_likelihood_query;
+
+/** Over all partitions. */
+typedef struct hmsx_derivative_query {
+    int32_t weights;
+    const hmsx_derivative_edge *edges;
+    size_t edge_count;
+    double *sums, *squares, *by_pattern; /**< Each may be NULL. */
+} hmsx_derivative_query;
+
+/** Over all partitions. */
+typedef struct hmsx_cross_product_query {
+    int32_t rates, weights;
+    const hmsx_cross_product_edge *edges;
+    size_t edge_count;
+    double *table; /**< [S][S], overwritten. */
+} hmsx_cross_product_query;
+
+typedef struct hmsx_plan {
+    const hmsx_models *models;
+    const hmsx_matrix_step *matrices; /**< Independent of each other. */
+    size_t matrix_count;
+    const hmsx_combination_step *combinations;
+    size_t combination_count;
+    const hmsx_partials_step *partials;
+    size_t partials_count;
+    const hmsx_likelihood_query *likelihoods;
+    size_t likelihood_count;
+    const hmsx_derivative_query *derivatives;       /**< Or NULL. */
+    const hmsx_cross_product_query *cross_products; /**< Or NULL. */
+} hmsx_plan;
+
+/* ---- The plugin ---- */
+
+/** A plugin's own record of an instance. */
+typedef struct hmsx_state hmsx_state;
+
+/**
+ * After HMSX_ERROR_DEVICE, only destroy is called. After any other error, a setter has changed
+ * nothing, and run has spoiled only what its plan writes.
+ */
+typedef struct hmsx_plugin {
+    uint32_t abi; /**< HMSX_PLUGIN_ABI */
+    const char *name;
+
+    /**
+     * Called once, before all else, and only when the plugin's devices are wanted. `folder` holds
+     * the plugin's file. With no device to list, it fails with the reason and the remedy.
+     */
+    hmsx_status (*list_devices)(const hmsx_host *host, const char *folder,
+                                const hmsx_plugin_device **devices, size_t *count);
+
+    /**
+     * Says whether a device can serve a shape, whose precision and kernel it has listed. Allocates
+     * nothing. A "no" is HMSX_ERROR_MEMORY or HMSX_ERROR_NO_DEVICE, with the reason.
+     */
+    hmsx_status (*check)(const hmsx_shape *shape, hmsx_memory_need *need);
+
+    hmsx_status (*create)(const hmsx_shape *shape, hmsx_state **state);
+    void (*destroy)(hmsx_state *state);
+    void (*get_usage)(const hmsx_state *state, hmsx_usage *usage);
+
+    /** NULL unless a device has HMSX_DEVICE_THREADS. */
+    hmsx_status (*set_thread_limit)(hmsx_state *state, int32_t thread_limit);
+
+    /** Takes the partition of each of the N patterns. Buffers keep the values that they have. */
+    hmsx_status (*set_partitions)(hmsx_state *state, int32_t partition_count,
+                                  const int32_t *partitions);
+
+    /** Only tips are given states or tip partials. */
+    hmsx_status (*set_buffer)(hmsx_state *state, int32_t buffer, hmsx_buffer_form form,
+                              const void *data);
+
+    /**
+     * Writes [C][N][S] values and [C][N] exponents, split in any way. For patterns that have no
+     * value, it may write anything.
+     */
+    hmsx_status (*get_buffer)(hmsx_state *state, int32_t buffer, double *values,
+                              int32_t *exponents);
+
+    hmsx_status (*set_matrix)(hmsx_state *state, int32_t matrix, const double *values,
+                              double row_sum);
+    hmsx_status (*get_matrix)(hmsx_state *state, int32_t matrix, double *values);
+
+    /** A result that overflows, or a negative likelihood, is left as NaN or infinity. */
+    hmsx_status (*run)(hmsx_state *state, const hmsx_plan *plan);
+
+    /** Writes N site values. For patterns that have none, it may write anything. */
+    hmsx_status (*get_sites)(hmsx_state *state, int32_t order, double *values);
+} hmsx_plugin;
+
+HMSX_API extern const hmsx_plugin hmsx_plugin_entry;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
