@@ -5,7 +5,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include
 AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
 
 plugindir = $(pkglibdir)/plugins
-PLUGIN_LDFLAGS = -module -avoid-version -no-undefined -Wl,-z,nodelete
+plugin_link_flags = -module -avoid-version -no-undefined -Wl,-z,nodelete
 
 pkginclude_HEADERS = include/hmsx/hmsx.h include/hmsx/plugin.h
 
