@@ -23,6 +23,7 @@ EXTRA_DIST = LICENSE
 
 include libhmsx/local.mk
 include plugins/reference/local.mk
+include plugins/cpu/team.mk
 include plugins/cpu/local.mk
 include libhmsx/beagle/local.mk
 include java-jni/local.mk
