@@ -1,0 +1,67 @@
+/* Log-likelihoods at roots and across edges, with their derivatives by the edge's length. */
+#include "reference.h"
+#include "scaled.h"
+
+/** Adds a component's likelihood at one pattern, or its derivative of the given order. */
+static void add_component(hmsx_state *state, const hmsx_models *models,
+                          const hmsx_component *component, int32_t order, size_t pattern,
+                          scaled *sum)
+{
+    const int32_t matrices[SITE_ORDERS] = {component->matrix, component->first_derivative,
+                                           component->second_derivative};
+    const double *weights = models->category_weights[component->weights].values;
+    const double *frequencies = models->frequencies[component->frequencies].values;
+    long double *row = state->first_row;
+    long double *child = state->second_row;
+
+    for (size_t c = 0; c < state->categories; c++) {
+        int64_t exponent = ref_read_row(state, component->buffer, c, pattern, row);
+        if (component->child != HMSX_NONE) {
+            exponent +=
+                ref_read_across(state, matrices[order], component->child, c, pattern, child);
+            for (size_t i = 0; i < state->states; i++)
+                row[i] *= child[i];
+        }
+        long double value = 0;
+        for (size_t i = 0; i < state->states; i++)
+            value += frequencies[i] * row[i];
+        scaled_add(sum, weights[c] * value, exponent);
+    }
+}
+
+static scaled mixture(hmsx_state *state, const hmsx_models *models,
+                      const hmsx_likelihood_query *query, int32_t order, size_t pattern)
+{
+    scaled sum = {0};
+    for (size_t m = 0; m < query->component_count; m++)
+        add_component(state, models, &query->components[m], order, pattern, &sum);
+    return sum;
+}
+
+void ref_likelihood(hmsx_state *state, const hmsx_models *models,
+                    const hmsx_likelihood_query *query)
+{
+    long double totals[SITE_ORDERS] = {0};
+
+    for (size_t p = 0; p < state->patterns; p++) {
+        if (state->partitions[p] != query->partition)
+            continue;
+
+        /* log L, (log L)' = L' / L and (log L)'' = L'' / L - (L' / L)^2. */
+        scaled likelihood = mixture(state, models, query, 0, p);
+        long double site[SITE_ORDERS] = {scaled_log(likelihood)};
+        if (query->order >= 1)
+            site[1] = scaled_ratio(mixture(state, models, query, 1, p), likelihood);
+        if (query->order >= 2)
+            site[2] =
+                scaled_ratio(mixture(state, models, query, 2, p), likelihood) - site[1] * site[1];
+
+        double weight = models->pattern_weights.values[p];
+        for (size_t order = 0; order < SITE_ORDERS; order++) {
+            state->sites[order * state->patterns + p] = (double)site[order];
+            if (weight != 0) /* The pattern may be impossible, and 0 times infinity is NaN. */
+                totals[order] += weight * site[order];
+        }
+    }
+    *query->result = (hmsx_result){(double)totals[0], (double)totals[1], (double)totals[2]};
+}
