@@ -20,11 +20,13 @@ AC_SUBST([WARNING_CFLAGS])
 AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl-dev])])
 
 HMSX_CPU_PLUGIN
+HMSX_TESTS
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
 AC_MSG_NOTICE([hmsx $PACKAGE_VERSION will be installed in $prefix
+  Unit tests:   $tests_summary
   CPU kernels:  $cpu_kernels
   Vector math:  $vector_math_summary
   Threads:      $threads_summary])
