@@ -53,3 +53,5 @@ clean-local: clean-stage
 clean-stage:
 	rm -rf '$(stage)'
 
+
+include tests/team/local.mk

@@ -13,6 +13,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum {
     KIB = 1024,
@@ -34,6 +35,28 @@ static int smaller(int a, int b)
 
 /* ---- The OpenMP runtime ends the process if it cannot create a thread, so try first ---- */
 
+/*
+ * OpenMP has no call to choose a team's stacks, and changing the process's default would shrink
+ * those of the host's threads too. So members get what the runtime gives; they touch little of it.
+ */
+#ifdef KMP_VERSION_MAJOR /* LLVM's runtime */
+
+static size_t runtime_stack_bytes(const pthread_attr_t *defaults)
+{
+    (void)defaults;
+    return kmp_get_stacksize_s();
+}
+
+/* Its threads allocate while others are still being created, and each may map a malloc arena. */
+static size_t runtime_extra_bytes(void)
+{
+    struct rlimit limit;
+    bool is_limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return is_limited ? (size_t)128 * KIB * KIB : 0;
+}
+
+#else
+
 /* Reads a size in the format of OMP_STACKSIZE. Returns 0 if there is none. */
 static size_t stack_setting(const char *variable)
 {
@@ -51,25 +74,22 @@ static size_t stack_setting(const char *variable)
     return size > SIZE_MAX >> shift ? SIZE_MAX : size << shift;
 }
 
-/*
- * OpenMP has no call to choose a team's stacks, and changing the process's default would shrink
- * those of the host's threads too. So members get what the runtime gives; they touch little of it.
- */
 static size_t runtime_stack_bytes(const pthread_attr_t *defaults)
 {
-#ifdef KMP_VERSION_MAJOR
-    (void)stack_setting;
-    (void)defaults;
-    return kmp_get_stacksize_s();
-#else
     size_t bytes = stack_setting("OMP_STACKSIZE");
     if (bytes == 0)
         bytes = stack_setting("GOMP_STACKSIZE");
     if (bytes == 0)
         pthread_attr_getstacksize(defaults, &bytes);
     return bytes;
-#endif
 }
+
+static size_t runtime_extra_bytes(void)
+{
+    return 0;
+}
+
+#endif
 
 struct probe {
     pthread_t thread;
@@ -120,7 +140,7 @@ static int safe_thread_count(int wanted)
     int possible = 0;
     size_t stack_bytes = runtime_stack_bytes(&attributes);
     if (stack_bytes >= SMALLEST_STACK_BYTES &&
-        pthread_attr_setstacksize(&attributes, stack_bytes) == 0)
+        pthread_attr_setstacksize(&attributes, stack_bytes + runtime_extra_bytes()) == 0)
         possible = probe_threads(&attributes, wanted + SPARE_THREADS);
     pthread_attr_destroy(&attributes);
 
