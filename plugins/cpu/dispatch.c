@@ -1,0 +1,151 @@
+#include "dispatch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_WIDTHS = 3 };
+
+struct instruction_set {
+    const char *name;
+    bool (*present)(void);
+    const struct site_kernels *sites;
+    const struct kernel_family *families[2][MAX_WIDTHS]; /* By precision; widest first. */
+};
+
+static bool always(void)
+{
+    return true;
+}
+
+extern const struct site_kernels cpu_scalar_sites;
+extern const struct kernel_family cpu_scalar_double1, cpu_scalar_float1;
+
+#if defined(__x86_64__)
+extern const struct site_kernels cpu_avx512_sites, cpu_avx2_sites, cpu_sse2_sites;
+extern const struct kernel_family cpu_avx512_double8, cpu_avx512_double4, cpu_avx512_double2,
+    cpu_avx512_float16, cpu_avx512_float8, cpu_avx512_float4, cpu_avx2_double4, cpu_avx2_double2,
+    cpu_avx2_float8, cpu_avx2_float4, cpu_sse2_double2, cpu_sse2_float4;
+
+static bool has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+static bool has_avx512(void)
+{
+    return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+}
+#elif defined(__aarch64__)
+extern const struct site_kernels cpu_neon_sites;
+extern const struct kernel_family cpu_neon_double2, cpu_neon_float4;
+#endif
+
+static const struct instruction_set instruction_sets[] = {
+#if defined(__x86_64__)
+    {"avx512",
+     has_avx512,
+     &cpu_avx512_sites,
+     {{&cpu_avx512_double8, &cpu_avx512_double4, &cpu_avx512_double2},
+      {&cpu_avx512_float16, &cpu_avx512_float8, &cpu_avx512_float4}}},
+    {"avx2",
+     has_avx2,
+     &cpu_avx2_sites,
+     {{&cpu_avx2_double4, &cpu_avx2_double2}, {&cpu_avx2_float8, &cpu_avx2_float4}}},
+    {"sse2", always, &cpu_sse2_sites, {{&cpu_sse2_double2}, {&cpu_sse2_float4}}},
+#elif defined(__aarch64__)
+    {"neon", always, &cpu_neon_sites, {{&cpu_neon_double2}, {&cpu_neon_float4}}},
+#endif
+    {"scalar", always, &cpu_scalar_sites, {{&cpu_scalar_double1}, {&cpu_scalar_float1}}},
+};
+
+enum { SET_COUNT = sizeof instruction_sets / sizeof *instruction_sets };
+
+static size_t position_of(const char *name)
+{
+    size_t position = 0;
+    while (position < SET_COUNT && strcasecmp(instruction_sets[position].name, name) != 0)
+        position++;
+    return position;
+}
+
+bool list_instruction_sets(char *names, size_t size)
+{
+    const char *ceiling = getenv("HMSX_CPU");
+    const size_t best = ceiling && *ceiling ? position_of(ceiling) : 0;
+    const bool known = best < SET_COUNT;
+    size_t used = 0;
+    for (size_t i = known ? best : 0; i < SET_COUNT && used < size; i++) {
+        if (!known || instruction_sets[i].present())
+            used += (size_t)snprintf(names + used, size - used, "%s%s", used ? " " : "",
+                                     instruction_sets[i].name);
+    }
+    return known;
+}
+
+/* The time of one vector operation. Zen 4 runs 512 bits as two halves. */
+static size_t cost_of_vector(const struct row_kernels *kernels)
+{
+#if defined(__x86_64__)
+    if (kernels->lanes * kernels->real_bytes == 64 && __builtin_cpu_is("amdfam19h"))
+        return 2;
+#endif
+    (void)kernels;
+    return 1;
+}
+
+/* The width that covers a row soonest, padding included. A narrower one must be strictly better. */
+static const struct kernel_family *general_family(const struct kernel_family *const *families,
+                                                  size_t states)
+{
+    const struct kernel_family *best = families[0];
+    size_t best_cost = SIZE_MAX;
+    for (size_t w = 0; w < MAX_WIDTHS && families[w]; w++) {
+        const struct row_kernels *kernels = &families[w]->general;
+        const size_t padded = round_up(states, kernels->lanes);
+        const size_t cost = padded / kernels->lanes * cost_of_vector(kernels);
+        if (cost < best_cost ||
+            (cost == best_cost && padded < round_up(states, best->general.lanes))) {
+            best = families[w];
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+/* The widest vectors that hold whole rows, or NULL. */
+static const struct row_kernels *four_state_kernels(const struct kernel_family *const *families,
+                                                    size_t categories)
+{
+    for (size_t w = 0; w < MAX_WIDTHS && families[w]; w++) {
+        const struct row_kernels *kernels = &families[w]->four_states;
+        if (kernels->propagate && 4 * categories % kernels->lanes == 0)
+            return kernels;
+    }
+    return NULL;
+}
+
+struct engine choose_engine(const hmsx_shape *shape)
+{
+    const struct instruction_set *set = &instruction_sets[position_of(shape->kernel) % SET_COUNT];
+    const struct kernel_family *const *families = set->families[shape->precision];
+    const size_t states = (size_t)shape->state_count, categories = (size_t)shape->category_count;
+
+    const struct row_kernels *rows = states == 4 ? four_state_kernels(families, categories) : NULL;
+    size_t stride = 4;
+    if (!rows) {
+        rows = &general_family(families, states)->general;
+        stride = round_up(states, rows->lanes);
+    }
+    const struct kernel_family *wide = general_family(set->families[HMSX_DOUBLE], stride);
+    return (struct engine){
+        .geometry = {states, categories, stride, round_up(stride, wide->general.lanes)},
+        .rows = rows,
+        .sites = set->sites,
+        .multiply = wide->multiply,
+        .row_bytes = categories * stride * rows->real_bytes,
+        .matrix_bytes = categories * states * stride * rows->real_bytes,
+    };
+}

@@ -1,0 +1,53 @@
+/* Chooses kernels for the processor at hand and the shape of a problem. */
+#ifndef HMSX_CPU_DISPATCH_H
+#define HMSX_CPU_DISPATCH_H
+
+#include "kernels/kernels.h"
+
+#include <hmsx/plugin.h>
+
+/* The kernels of one instance, and the sizes that follow from them. */
+struct engine {
+    struct geometry geometry;
+    const struct row_kernels *rows;
+    const struct site_kernels *sites;
+    void (*multiply)(const struct matrix_product *job); /* In double. */
+    size_t row_bytes, matrix_bytes;
+};
+
+/*
+ * Writes the names of the instruction sets that the processor has and HMSX_CPU allows, best first.
+ * Returns false if HMSX_CPU names none that this build knows; then `names` lists those that it
+ * does.
+ */
+bool list_instruction_sets(char *names, size_t size);
+
+/* shape->kernel is one of the listed names. */
+struct engine choose_engine(const hmsx_shape *shape);
+
+static inline size_t round_up(size_t value, size_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+static inline size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline double read_real(const struct engine *engine, const void *values, size_t index)
+{
+    if (engine->rows->real_bytes == sizeof(float))
+        return ((const float *)values)[index];
+    return ((const double *)values)[index];
+}
+
+static inline void write_real(const struct engine *engine, void *values, size_t index, double value)
+{
+    if (engine->rows->real_bytes == sizeof(float))
+        ((float *)values)[index] = (float)value;
+    else
+        ((double *)values)[index] = value;
+}
+
+#endif

@@ -1,0 +1,193 @@
+#include "exponential.h"
+
+enum { CUBE_ENTRIES = 64 };
+
+static size_t padded_states(const struct geometry *geometry)
+{
+    return round_up(geometry->states, SITE_PADDING);
+}
+
+static void fill_cube(const hmsx_eigen_system *eigen, double *cube)
+{
+    for (size_t m = 0; m < 4; m++)
+        for (size_t k = 0; k < 4; k++)
+            for (size_t i = 0; i < 4; i++)
+                *cube++ = eigen->vectors[4 * i + m] * eigen->inverse[4 * m + (i ^ k)];
+}
+
+static void fill_transposes(const struct geometry *geometry, const hmsx_eigen_system *eigen,
+                            const struct prepared_eigen *prepared)
+{
+    const size_t states = geometry->states, padded = padded_states(geometry);
+    bool closes_pair = false;
+    for (size_t k = 0; k < states; k++) {
+        const bool opens_pair = !closes_pair && eigen->imaginary && eigen->imaginary[k] != 0;
+        const size_t partner = k + opens_pair - closes_pair;
+        for (size_t s = 0; s < states; s++) {
+            prepared->vectors[k * geometry->wide_stride + s] = eigen->vectors[s * states + k];
+            prepared->inverse[s * padded + k] = eigen->inverse[k * states + s];
+            prepared->partner[s * padded + k] = eigen->inverse[partner * states + s];
+        }
+        closes_pair = opens_pair;
+    }
+}
+
+static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models, int32_t slot)
+{
+    struct prepared_eigen *prepared = &store->eigens[slot];
+    const hmsx_eigen_system *eigen = &models->eigens[slot];
+    if (prepared->version == eigen->version)
+        return true;
+
+    const struct geometry *geometry = &store->engine->geometry;
+    if (!prepared->memory) {
+        const size_t square = geometry->states * padded_states(geometry);
+        const size_t entries = CUBE_ENTRIES + 2 * square + geometry->states * geometry->wide_stride;
+        prepared->memory = account_allocate_zeroed(store->account, entries * sizeof(double));
+        if (!prepared->memory)
+            return false;
+        prepared->cube = prepared->memory;
+        prepared->inverse = prepared->cube + CUBE_ENTRIES;
+        prepared->partner = prepared->inverse + square;
+        prepared->vectors = prepared->partner + square;
+    }
+    if (geometry->states == 4)
+        fill_cube(eigen, prepared->cube);
+    fill_transposes(geometry, eigen, prepared);
+    prepared->version = eigen->version;
+    return true;
+}
+
+bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan)
+{
+    for (size_t i = 0; i < plan->matrix_count; i++) {
+        const hmsx_matrix_step *step = &plan->matrices[i];
+        const int32_t *slots = step->category_eigens ? step->category_eigens : &step->eigen;
+        const size_t slot_count = step->category_eigens ? store->engine->geometry.categories : 1;
+        for (size_t s = 0; s < slot_count; s++) {
+            if (!prepare_eigen(store, plan->models, slots[s]))
+                return false;
+        }
+        matrix_renew(store, step->matrix, step->order == 0 ? 1 : 0);
+    }
+    return true;
+}
+
+/*
+ * Fills diagonals[0] and [1] with the real and imaginary parts of (r x)^order exp(r x t), for each
+ * eigenvalue x. The second is left alone if all eigenvalues are real.
+ */
+static void middle_factor(const struct engine *engine, const hmsx_eigen_system *eigen, double rate,
+                          const hmsx_matrix_step *step, const struct workspace *workspace)
+{
+    const size_t states = engine->geometry.states, padded = padded_states(&engine->geometry);
+    const double distance = rate * step->length;
+    double *real = workspace->diagonals[0], *imaginary = workspace->diagonals[1];
+    double *cosines = workspace->diagonals[2];
+
+    for (size_t k = 0; k < padded; k++)
+        real[k] = k < states ? eigen->real[k] * distance : 0;
+    engine->sites->exp(real, padded);
+    if (!eigen->imaginary) {
+        for (int32_t order = 0; order < step->order; order++)
+            for (size_t k = 0; k < states; k++)
+                real[k] *= rate * eigen->real[k];
+        return;
+    }
+
+    for (size_t k = 0; k < padded; k++)
+        imaginary[k] = k < states ? eigen->imaginary[k] * distance : 0;
+    engine->sites->sin_cos(imaginary, imaginary, cosines, padded);
+    for (size_t k = 0; k < states; k++) {
+        double x = real[k] * cosines[k], y = real[k] * imaginary[k];
+        for (int32_t order = 0; order < step->order; order++) {
+            const double a = rate * eigen->real[k], b = rate * eigen->imaginary[k];
+            const double turned = a * x - b * y;
+            y = a * y + b * x;
+            x = turned;
+        }
+        real[k] = x;
+        imaginary[k] = y;
+    }
+}
+
+/* For any eigen system: the columns of V M W are the product of (M W) transposed and V transposed.
+ */
+static void build_by_product(const struct matrix_store *store, const hmsx_models *models,
+                             const hmsx_matrix_step *step, const struct workspace *workspace)
+{
+    const struct engine *engine = store->engine;
+    const struct geometry *geometry = &engine->geometry;
+    for (size_t c = 0; c < geometry->categories; c++) {
+        const int32_t slot = step->category_eigens ? step->category_eigens[c] : step->eigen;
+        const hmsx_eigen_system *eigen = &models->eigens[slot];
+        const struct prepared_eigen *prepared = &store->eigens[slot];
+        middle_factor(engine, eigen, models->category_rates[step->rates].values[c], step,
+                      workspace);
+        engine->sites->scale_columns(prepared->inverse, workspace->diagonals[0],
+                                     eigen->imaginary ? prepared->partner : NULL,
+                                     workspace->diagonals[1], geometry->states,
+                                     padded_states(geometry), workspace->columns[0]);
+        engine->multiply(&(struct matrix_product){.a = workspace->columns[0],
+                                                  .b = prepared->vectors,
+                                                  .out = workspace->columns[1],
+                                                  .rows = geometry->states,
+                                                  .depth = geometry->states,
+                                                  .width = geometry->wide_stride,
+                                                  .a_row = padded_states(geometry),
+                                                  .a_depth = 1,
+                                                  .b_stride = geometry->wide_stride,
+                                                  .out_stride = geometry->wide_stride});
+        engine->rows->store_columns(geometry, workspace->columns[1], step->order == 0, c,
+                                    store->matrices[step->matrix].values);
+    }
+}
+
+static bool suits_cube(const struct matrix_store *store, const hmsx_models *models,
+                       const hmsx_matrix_step *step)
+{
+    return store->engine->rows->build_from_cube && step->order == 0 && !step->category_eigens &&
+           !models->eigens[step->eigen].imaginary;
+}
+
+/* Builds the leading steps that suit the cube, with one call of exp. Returns how many. */
+static size_t build_from_cubes(const struct matrix_store *store, const hmsx_models *models,
+                               const hmsx_matrix_step *steps, size_t count,
+                               const struct workspace *workspace)
+{
+    const struct engine *engine = store->engine;
+    const size_t categories = engine->geometry.categories;
+    double *restrict diagonals = workspace->diagonals[0];
+    size_t taken = 0, used = 0;
+    for (; taken < count && used < DIAGONAL_BATCH && suits_cube(store, models, &steps[taken]);
+         taken++) {
+        const double *restrict values = models->eigens[steps[taken].eigen].real;
+        const double *rates = models->category_rates[steps[taken].rates].values;
+        for (size_t c = 0; c < categories; c++, used += 4) {
+            const double distance = rates[c] * steps[taken].length;
+            for (size_t m = 0; m < 4; m++)
+                diagonals[used + m] = values[m] * distance;
+        }
+    }
+    while (used % SITE_PADDING)
+        diagonals[used++] = 0;
+    engine->sites->exp(diagonals, used);
+
+    for (size_t i = 0; i < taken; i++)
+        engine->rows->build_from_cube(&engine->geometry, store->eigens[steps[i].eigen].cube,
+                                      diagonals + 4 * categories * i,
+                                      store->matrices[steps[i].matrix].values);
+    return taken;
+}
+
+void exponentials_build(const struct matrix_store *store, const hmsx_models *models,
+                        const hmsx_matrix_step *steps, size_t count,
+                        const struct workspace *workspace)
+{
+    for (size_t i = 0; i < count;) {
+        if (suits_cube(store, models, &steps[i]))
+            i += build_from_cubes(store, models, steps + i, count - i, workspace);
+        else
+            build_by_product(store, models, &steps[i++], workspace);
+    }
+}

@@ -1,0 +1,15 @@
+/* Builds transition matrices, and their derivatives, from eigen systems. */
+#ifndef HMSX_CPU_EXPONENTIAL_H
+#define HMSX_CPU_EXPONENTIAL_H
+
+#include "matrices.h"
+
+/* Does the part of a plan's matrix steps that threads cannot share. False if out of memory. */
+bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan);
+
+/* Then builds any run of the steps. */
+void exponentials_build(const struct matrix_store *store, const hmsx_models *models,
+                        const hmsx_matrix_step *steps, size_t count,
+                        const struct workspace *workspace);
+
+#endif

@@ -1,0 +1,4 @@
+#define FAMILY double4
+#define REAL_BYTES 8
+#define LANES 4
+#include "family.h"

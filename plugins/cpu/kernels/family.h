@@ -1,0 +1,37 @@
+/* Defines the kernel_family named FAMILY, for the including file's REAL_BYTES and LANES. */
+#include "general.h"
+#if LANES >= 4
+#include "four_states.h"
+#endif
+
+const struct kernel_family KERNEL_NAME(FAMILY) = {
+    .multiply = multiply,
+    .general =
+        {
+            .lanes = LANES,
+            .real_bytes = REAL_BYTES,
+            .propagate = general_propagate,
+            .select_columns = general_select_columns,
+            .rescale = general_rescale,
+            .dot = general_dot,
+            .expand = general_expand,
+            .store_columns = general_store_columns,
+            .load_columns = general_load_columns,
+            .transpose = general_transpose,
+        },
+#if LANES >= 4
+    .four_states =
+        {
+            .lanes = LANES,
+            .real_bytes = REAL_BYTES,
+            .propagate = four_propagate,
+            .rescale = four_rescale,
+            .dot = four_dot,
+            .expand = four_expand,
+            .store_columns = four_store_columns,
+            .load_columns = four_load_columns,
+            .transpose = four_transpose,
+            .build_from_cube = four_build_from_cube,
+        },
+#endif
+};

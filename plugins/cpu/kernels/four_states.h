@@ -1,0 +1,245 @@
+/*
+ * Row kernels for four states, where a vector holds whole categories: "quads" of four lanes.
+ *
+ * A matrix is [k][category][i] = P[i][i ^ k]. Then y = P x is the sum over k of diagonal k times x
+ * with its lanes exchanged by ^ k, which takes three shuffles that never leave a quad.
+ */
+#ifndef HMSX_CPU_FOUR_STATES_H
+#define HMSX_CPU_FOUR_STATES_H
+
+#include "vector.h"
+
+enum { QUADS = LANES / 4, MAX_HELD_VECTORS = 4 };
+
+#define QUAD(at, a, b, c, d) (at) + (a), (at) + (b), (at) + (c), (at) + (d)
+#if LANES == 4
+#define EACH_QUAD(...) QUAD(0, __VA_ARGS__)
+#elif LANES == 8
+#define EACH_QUAD(...) QUAD(0, __VA_ARGS__), QUAD(4, __VA_ARGS__)
+#else
+#define EACH_QUAD(...)                                                                             \
+    QUAD(0, __VA_ARGS__), QUAD(4, __VA_ARGS__), QUAD(8, __VA_ARGS__), QUAD(12, __VA_ARGS__)
+#endif
+
+/* Fills each quad from four lanes of the same quad of x, or, counted from LANES, of y. */
+#ifdef __clang__
+#define SHUFFLE(x, y, ...) __builtin_shufflevector(x, y, EACH_QUAD(__VA_ARGS__))
+#else
+#define SHUFFLE(x, y, ...) __builtin_shuffle(x, y, (vector_bits){EACH_QUAD(__VA_ARGS__)})
+#endif
+
+typedef real quad __attribute__((vector_size(4 * sizeof(real))));
+typedef double wide_quad __attribute__((vector_size(4 * sizeof(double))));
+
+INLINE vector apply_diagonals(const vector *diagonals, size_t step, vector x)
+{
+    vector y = diagonals[0] * x;
+    y += diagonals[step] * SHUFFLE(x, x, 1, 0, 3, 2);
+    y += diagonals[2 * step] * SHUFFLE(x, x, 2, 3, 0, 1);
+    y += diagonals[3 * step] * SHUFFLE(x, x, 3, 2, 1, 0);
+    return y;
+}
+
+INLINE bool four_propagate_of(const struct product *shared, int factors, const vector *diagonals,
+                              size_t vectors, size_t first, size_t count, real *out)
+{
+    const struct product product = *shared; /* A copy, which no store can alias. */
+    vector_bits marks = {0};
+    for (size_t k = first; k < first + count; k++) {
+        struct cursor cursor = locate(&product, factors, vectors * LANES, k);
+#pragma GCC unroll 4
+        for (size_t v = 0; v < vectors; v++, out += LANES) {
+            vector x = load_product(&cursor, factors, v * LANES);
+            vector y = apply_diagonals(diagonals + v, vectors, x);
+            store(out, y);
+            marks |= range_marks(y);
+        }
+    }
+    return any_unsafe(marks);
+}
+
+/* With a constant number of vectors in a row, the matrix can stay in registers. */
+INLINE bool four_propagate_held(const struct product *product, const vector *matrix, size_t vectors,
+                                size_t first, size_t count, real *out)
+{
+    vector held[4 * MAX_HELD_VECTORS];
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 4 * vectors; i++)
+        held[i] = matrix[i];
+    if (product->count == 1)
+        return four_propagate_of(product, 1, held, vectors, first, count, out);
+    return four_propagate_of(product, 2, held, vectors, first, count, out);
+}
+
+static bool four_propagate(const struct geometry *geometry, const struct product *product,
+                           const void *matrix, size_t first, size_t count, void *out, void *scratch)
+{
+    (void)scratch;
+    const size_t vectors = geometry->categories / QUADS;
+    if (product->count <= 2) {
+        if (vectors == 1)
+            return four_propagate_held(product, matrix, 1, first, count, out);
+        if (vectors == 2)
+            return four_propagate_held(product, matrix, 2, first, count, out);
+        if (vectors == 4)
+            return four_propagate_held(product, matrix, 4, first, count, out);
+    }
+    if (product->count == 2)
+        return four_propagate_of(product, 2, matrix, vectors, first, count, out);
+    return four_propagate_of(product, product->count, matrix, vectors, first, count, out);
+}
+
+INLINE vector_bits larger(vector_bits x, vector_bits y)
+{
+    return choose((vector_integer)x > (vector_integer)y, x, y);
+}
+
+static void four_rescale(const struct geometry *geometry, void *rows, int32_t *exponents,
+                         size_t count)
+{
+    const vector_bits unchanged =
+        (vector_bits){0} + ((real_bits)RESCALED_EXPONENT << MANTISSA_BITS);
+    const size_t vectors = count * geometry->categories / QUADS;
+    real *values = rows;
+    for (size_t v = 0; v < vectors; v++, values += LANES, exponents += QUADS) {
+        const vector y = load(values);
+        vector_bits marks = range_marks(y) & UNSAFE_BITS;
+        marks |= SHUFFLE(marks, marks, 1, 0, 3, 2);
+        marks |= SHUFFLE(marks, marks, 2, 3, 0, 1);
+        vector_bits top = (vector_bits)y & EXPONENT_MASK;
+        top = larger(top, SHUFFLE(top, top, 1, 0, 3, 2));
+        top = larger(top, SHUFFLE(top, top, 2, 3, 0, 1));
+        top = choose(marks != 0, top, unchanged);
+
+        store(values, y * (vector)(EXPONENT_MASK - top));
+        const vector_integer shifts = (vector_integer)(top >> MANTISSA_BITS) - RESCALED_EXPONENT;
+        for (int q = 0; q < QUADS; q++)
+            exponents[q] += (int32_t)shifts[4 * q];
+    }
+}
+
+/* Lane p of each quad becomes the sum of that quad of x[p]. */
+INLINE vector sum_quads(const vector x[4])
+{
+    vector low = SHUFFLE(x[0], x[1], 0, LANES, 2, LANES + 2) +
+                 SHUFFLE(x[0], x[1], 1, LANES + 1, 3, LANES + 3);
+    vector high = SHUFFLE(x[2], x[3], 0, LANES, 2, LANES + 2) +
+                  SHUFFLE(x[2], x[3], 1, LANES + 1, 3, LANES + 3);
+    return SHUFFLE(low, high, 0, 1, LANES, LANES + 1) +
+           SHUFFLE(low, high, 2, 3, LANES + 2, LANES + 3);
+}
+
+INLINE void four_dot_of(const struct product *shared, int factors, size_t vectors, vector weights,
+                        size_t first, size_t count, double (*terms)[MAX_BLOCK])
+{
+    const struct product product = *shared;
+    for (size_t k = 0; k < count; k += 4) {
+        struct cursor cursors[4];
+#pragma GCC unroll 4
+        for (int p = 0; p < 4; p++)
+            cursors[p] = locate(&product, factors, vectors * LANES, first + k + p);
+        for (size_t v = 0; v < vectors; v++) {
+            vector x[4];
+#pragma GCC unroll 4
+            for (int p = 0; p < 4; p++)
+                x[p] = load_product(&cursors[p], factors, v * LANES) * weights;
+            const vector sums = sum_quads(x);
+#pragma GCC unroll 4
+            for (int q = 0; q < QUADS; q++) {
+                const quad part = {sums[4 * q], sums[4 * q + 1], sums[4 * q + 2], sums[4 * q + 3]};
+                *(wide_quad *)&terms[v * QUADS + q][k] = __builtin_convertvector(part, wide_quad);
+            }
+        }
+    }
+}
+
+static void four_dot(const struct geometry *geometry, const struct product *product,
+                     const void *weights, size_t first, size_t count, double (*terms)[MAX_BLOCK])
+{
+    const size_t vectors = geometry->categories / QUADS;
+    vector repeated = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        repeated[lane] = ((const real *)weights)[lane % 4];
+    if (product->count == 2 && vectors == 1)
+        four_dot_of(product, 2, 1, repeated, first, count, terms);
+    else if (product->count == 2)
+        four_dot_of(product, 2, vectors, repeated, first, count, terms);
+    else if (product->count == 3)
+        four_dot_of(product, 3, vectors, repeated, first, count, terms);
+    else
+        four_dot_of(product, product->count, vectors, repeated, first, count, terms);
+}
+
+static void four_expand(const struct geometry *geometry, const struct product *product,
+                        size_t first, size_t count, double *out)
+{
+    const size_t row_length = 4 * geometry->categories;
+    for (size_t k = 0; k < count; k++, out += row_length) {
+        struct cursor cursor = locate(product, product->count, row_length, first + k);
+        for (size_t at = 0; at < row_length; at += LANES) {
+            vector value = load_product(&cursor, product->count, at);
+            for (int lane = 0; lane < LANES; lane++)
+                out[at + lane] = value[lane];
+        }
+    }
+}
+
+INLINE size_t entry_at(const struct geometry *geometry, size_t category, size_t parent,
+                       size_t child)
+{
+    return ((parent ^ child) * geometry->categories + category) * 4 + parent;
+}
+
+static void four_store_columns(const struct geometry *geometry, const double *columns, bool clamp,
+                               size_t category, void *matrix)
+{
+    for (size_t j = 0; j < 4; j++) {
+        for (size_t i = 0; i < 4; i++) {
+            double entry = columns[4 * j + i];
+            ((real *)matrix)[entry_at(geometry, category, i, j)] =
+                clamp && entry < 0 ? 0 : (real)entry;
+        }
+    }
+}
+
+static void four_load_columns(const struct geometry *geometry, const void *matrix, size_t category,
+                              double *columns)
+{
+    for (size_t j = 0; j < 4; j++)
+        for (size_t i = 0; i < 4; i++)
+            columns[4 * j + i] = ((const real *)matrix)[entry_at(geometry, category, i, j)];
+}
+
+static void four_transpose(const struct geometry *geometry, const void *matrix, void *out)
+{
+    const size_t vectors = geometry->categories / QUADS;
+    const vector *from = matrix;
+    vector *to = out;
+    for (size_t v = 0; v < vectors; v++, from++, to++) {
+        to[0] = from[0];
+        to[vectors] = SHUFFLE(from[vectors], from[vectors], 1, 0, 3, 2);
+        to[2 * vectors] = SHUFFLE(from[2 * vectors], from[2 * vectors], 2, 3, 0, 1);
+        to[3 * vectors] = SHUFFLE(from[3 * vectors], from[3 * vectors], 3, 2, 1, 0);
+    }
+}
+
+static void four_build_from_cube(const struct geometry *geometry, const double *cube,
+                                 const double *diagonal, void *matrix)
+{
+    typedef real_integer quad_integer __attribute__((vector_size(sizeof(quad))));
+    const wide_quad *slices = (const wide_quad *)cube;
+    const size_t categories = geometry->categories;
+    for (size_t c = 0; c < categories; c++, diagonal += 4) {
+#pragma GCC unroll 4
+        for (size_t k = 0; k < 4; k++) {
+            wide_quad sum = diagonal[0] * slices[k];
+#pragma GCC unroll 4
+            for (size_t m = 1; m < 4; m++)
+                sum += diagonal[m] * slices[4 * m + k];
+            const quad entries = __builtin_convertvector(sum, quad);
+            ((quad *)matrix)[k * categories + c] = (quad)((quad_integer)entries & ~(entries < 0));
+        }
+    }
+}
+
+#endif

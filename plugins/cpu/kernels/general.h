@@ -1,0 +1,185 @@
+/* Row kernels for any number of states. A matrix is [category][child state][stride]. */
+#ifndef HMSX_CPU_GENERAL_H
+#define HMSX_CPU_GENERAL_H
+
+#include "multiply.h"
+
+INLINE void pack(const struct geometry *geometry, const struct product *shared, int factors,
+                 size_t category, size_t first, size_t count, real *packed)
+{
+    const struct product product = *shared;
+    const size_t stride = geometry->stride, row_length = geometry->categories * stride;
+    for (size_t k = 0; k < count; k++) {
+        struct cursor cursor = locate(&product, factors, row_length, first + k);
+        for (size_t s = 0; s < stride; s += LANES)
+            store(packed + k * stride + s, load_product(&cursor, factors, category * stride + s));
+    }
+}
+
+static bool general_propagate(const struct geometry *geometry, const struct product *product,
+                              const void *matrix, size_t first, size_t count, void *out,
+                              void *scratch)
+{
+    const size_t stride = geometry->stride;
+    vector_bits marks = {0};
+    for (size_t c = 0; c < geometry->categories; c++) {
+        if (product->count == 2)
+            pack(geometry, product, 2, c, first, count, scratch);
+        else
+            pack(geometry, product, product->count, c, first, count, scratch);
+        marks |= multiply_and_mark(&(struct matrix_product){
+            .a = scratch,
+            .b = (const real *)matrix + c * geometry->states * stride,
+            .out = (real *)out + c * stride,
+            .rows = count,
+            .depth = geometry->states,
+            .width = stride,
+            .a_row = stride,
+            .a_depth = 1,
+            .b_stride = stride,
+            .out_stride = geometry->categories * stride,
+        });
+    }
+    return any_unsafe(marks);
+}
+
+static bool general_select_columns(const struct geometry *geometry, const int32_t *states,
+                                   const void *matrix, size_t count, void *out)
+{
+    const size_t stride = geometry->stride;
+    vector_bits marks = {0};
+    real *to = out;
+    for (size_t k = 0; k < count; k++) {
+        for (size_t c = 0; c < geometry->categories; c++, to += stride) {
+            const real *column = (const real *)matrix + (c * geometry->states + states[k]) * stride;
+            for (size_t s = 0; s < stride; s += LANES) {
+                marks |= range_marks(load(column + s));
+                store(to + s, load(column + s));
+            }
+        }
+    }
+    return any_unsafe(marks);
+}
+
+static void general_rescale(const struct geometry *geometry, void *rows, int32_t *exponents,
+                            size_t count)
+{
+    const size_t stride = geometry->stride, total = count * geometry->categories;
+    real *values = rows;
+    for (size_t k = 0; k < total; k++, values += stride) {
+        vector_bits marks = {0}, tops = {0};
+        for (size_t s = 0; s < stride; s += LANES) {
+            vector_bits magnitude = (vector_bits)load(values + s) & EXPONENT_MASK;
+            tops = choose((vector_integer)magnitude > (vector_integer)tops, magnitude, tops);
+            marks |= range_marks(load(values + s));
+        }
+        if (!any_unsafe(marks))
+            continue;
+
+        real_bits top = 0;
+        for (int lane = 0; lane < LANES; lane++)
+            top = tops[lane] > top ? tops[lane] : top;
+        const vector scale = (vector)((vector_bits){0} + (EXPONENT_MASK - top));
+        for (size_t s = 0; s < stride; s += LANES)
+            store(values + s, load(values + s) * scale);
+        exponents[k] += (int32_t)(top >> MANTISSA_BITS) - RESCALED_EXPONENT;
+    }
+}
+
+INLINE void general_dot_of(const struct geometry *geometry, const struct product *shared,
+                           int factors, const real *weights, size_t first, size_t count,
+                           double (*terms)[MAX_BLOCK])
+{
+    const struct product product = *shared;
+    const size_t stride = geometry->stride, categories = geometry->categories;
+    for (size_t k = 0; k < count; k++) {
+        struct cursor cursor = locate(&product, factors, categories * stride, first + k);
+        for (size_t c = 0; c < categories; c++) {
+            vector sums = {0};
+            for (size_t s = 0; s < stride; s += LANES)
+                sums += load_product(&cursor, factors, c * stride + s) * load(weights + s);
+            real sum = 0;
+            for (int lane = 0; lane < LANES; lane++)
+                sum += sums[lane];
+            terms[c][k] = sum;
+        }
+    }
+}
+
+static void general_dot(const struct geometry *geometry, const struct product *product,
+                        const void *weights, size_t first, size_t count, double (*terms)[MAX_BLOCK])
+{
+    if (product->count == 2)
+        general_dot_of(geometry, product, 2, weights, first, count, terms);
+    else if (product->count == 3)
+        general_dot_of(geometry, product, 3, weights, first, count, terms);
+    else
+        general_dot_of(geometry, product, product->count, weights, first, count, terms);
+}
+
+static void general_expand(const struct geometry *geometry, const struct product *product,
+                           size_t first, size_t count, double *out)
+{
+    const size_t stride = geometry->stride, categories = geometry->categories;
+    for (size_t k = 0; k < count; k++) {
+        struct cursor cursor = locate(product, product->count, categories * stride, first + k);
+        for (size_t c = 0; c < categories; c++, out += geometry->wide_stride) {
+            for (size_t s = 0; s < stride; s += LANES) {
+                vector value = load_product(&cursor, product->count, c * stride + s);
+                for (int lane = 0; lane < LANES; lane++)
+                    out[s + lane] = value[lane];
+            }
+            for (size_t s = stride; s < geometry->wide_stride; s++)
+                out[s] = 0;
+        }
+    }
+}
+
+/* Lets NaN through. */
+INLINE vector clamped(vector value)
+{
+    return (vector)((vector_bits)value & ~(vector_bits)(value < 0));
+}
+
+static void general_store_columns(const struct geometry *geometry, const double *columns,
+                                  bool clamp, size_t category, void *matrix)
+{
+    typedef double wide __attribute__((vector_size(LANES * sizeof(double))));
+    const size_t states = geometry->states, stride = geometry->stride;
+    const size_t wide_stride = geometry->wide_stride;
+    real *to = (real *)matrix + category * states * stride;
+    for (size_t j = 0; j < states; j++, to += stride, columns += wide_stride) {
+        for (size_t i = 0; i < stride; i += LANES) {
+            wide entries;
+            memcpy(&entries, columns + i, sizeof entries);
+            vector value = __builtin_convertvector(entries, vector);
+            store(to + i, clamp ? clamped(value) : value);
+        }
+    }
+}
+
+static void general_load_columns(const struct geometry *geometry, const void *matrix,
+                                 size_t category, double *columns)
+{
+    const real *from = (const real *)matrix + category * geometry->states * geometry->stride;
+    for (size_t j = 0; j < geometry->states; j++, from += geometry->stride)
+        for (size_t i = 0; i < geometry->wide_stride; i++)
+            *columns++ = i < geometry->states ? from[i] : 0;
+}
+
+static void general_transpose(const struct geometry *geometry, const void *matrix, void *out)
+{
+    const size_t states = geometry->states, stride = geometry->stride;
+    real *to = out;
+    for (size_t c = 0; c < geometry->categories; c++) {
+        const real *from = (const real *)matrix + c * states * stride;
+        for (size_t j = 0; j < states; j++, to += stride) {
+            for (size_t i = 0; i < states; i++)
+                to[i] = from[i * stride + j];
+            for (size_t i = states; i < stride; i++)
+                to[i] = 0;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,132 @@
+/*
+ * The arithmetic of the CPU plugin. It is written once, and compiled for each instruction set,
+ * precision and vector width; these tables are all that the rest of the plugin sees of it.
+ *
+ * A "row" holds one site pattern's partials as [category][stride] reals, with zeros past the last
+ * state. A row's result never depends on the rows beside it, so that no cut of the patterns can
+ * change a bit.
+ */
+#ifndef HMSX_CPU_KERNELS_H
+#define HMSX_CPU_KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    MAX_FACTORS = 4,
+    MAX_BLOCK = 128,  /* Patterns that the site kernels take at once. */
+    SITE_PADDING = 8, /* Arrays by pattern can be read up to the next multiple of this. */
+    VECTOR_ALIGNMENT = 64
+};
+
+typedef uint16_t row_index;
+
+struct geometry {
+    size_t states, categories;
+    size_t stride;      /* States, rounded up to whole vectors. */
+    size_t wide_stride; /* The same for work in double; never less than stride. */
+};
+
+/* Item k is row rows[k] of the values, times 2^exponents[rows[k]][category]. */
+struct factor {
+    const void *values;
+    const int32_t *exponents; /* NULL if all are 0. */
+    const row_index *rows;
+};
+
+/* Rows that are never stored: the product of the factors, state by state. */
+struct product {
+    struct factor factors[MAX_FACTORS];
+    int count;
+};
+
+/*
+ * The layout of a matrix is the kernels' own. It is exchanged one category at a time, as "columns":
+ * double [child state][wide_stride], indexed by the parent's state, with zero padding.
+ */
+struct row_kernels {
+    size_t lanes, real_bytes;
+
+    /*
+     * out[k] = matrix x product[first + k], without exponents. Returns whether any entry came out
+     * so far from 1 that rescale is due. `scratch` holds count * stride reals.
+     */
+    bool (*propagate)(const struct geometry *geometry, const struct product *product,
+                      const void *matrix, size_t first, size_t count, void *out, void *scratch);
+
+    /* The same for tips: out[k] is column states[k]. NULL where propagate is as fast. */
+    bool (*select_columns)(const struct geometry *geometry, const int32_t *states,
+                           const void *matrix, size_t count, void *out);
+
+    /* Moves a power of two into the exponent of each category that holds such an entry. */
+    void (*rescale)(const struct geometry *geometry, void *rows, int32_t *exponents, size_t count);
+
+    /* terms[category][k] = weights . product[first + k], without exponents. */
+    void (*dot)(const struct geometry *geometry, const struct product *product, const void *weights,
+                size_t first, size_t count, double (*terms)[MAX_BLOCK]);
+
+    /* out[k] = product[first + k], as double [category][wide_stride], without exponents. */
+    void (*expand)(const struct geometry *geometry, const struct product *product, size_t first,
+                   size_t count, double *out);
+
+    void (*store_columns)(const struct geometry *geometry, const double *columns, bool clamp,
+                          size_t category, void *matrix);
+    void (*load_columns)(const struct geometry *geometry, const void *matrix, size_t category,
+                         double *columns);
+    void (*transpose)(const struct geometry *geometry, const void *matrix, void *out);
+
+    /*
+     * Four states only, else NULL. Builds probabilities from diagonal[category][4], the middle
+     * factor, and cube[m][k][i] = V[i][m] W[m][i ^ k].
+     */
+    void (*build_from_cube)(const struct geometry *geometry, const double *cube,
+                            const double *diagonal, void *matrix);
+};
+
+/* out[r][0 .. width) = or += the sum over d of a[r * a_row + d * a_depth] * b[d][0 .. width). */
+struct matrix_product {
+    const void *a, *b;
+    void *out;
+    size_t rows, depth, width;
+    size_t a_row, a_depth, b_stride, out_stride;
+    bool accumulate;
+};
+
+/* One precision and vector width of an instruction set. */
+struct kernel_family {
+    struct row_kernels general;
+    struct row_kernels four_states; /* Its functions are NULL below four lanes. */
+    void (*multiply)(const struct matrix_product *job);
+};
+
+/* A block of numbers of any magnitude: value * 2^exponent, or plain values until `scaled`. */
+struct site_sums {
+    _Alignas(VECTOR_ALIGNMENT) double value[MAX_BLOCK];
+    int64_t exponent[MAX_BLOCK];
+    bool scaled;
+};
+
+/* Work in double on aligned arrays, whose counts are multiples of SITE_PADDING. */
+struct site_kernels {
+    void (*exp)(double *values, size_t count);
+    void (*sin_cos)(const double *angles, double *sines, double *cosines, size_t count);
+
+    /* sums += weights[c] * terms[c] * 2^exponents[c], for each category. Exponents may be NULL. */
+    void (*add_terms)(struct site_sums *sums, const double (*terms)[MAX_BLOCK],
+                      const int32_t (*exponents)[MAX_BLOCK], const double *weights,
+                      size_t categories, size_t count);
+    void (*log)(const struct site_sums *sums, double *out, size_t count);
+    void (*divide)(const struct site_sums *above, const struct site_sums *below, double *out,
+                   size_t count);
+
+    /* The sum of weights * values, in a fixed order. A weight of 0 hides any value. */
+    double (*weighted_sum)(const double *weights, const double *values, size_t count);
+
+    /* out[k] = weights[k] * rows[k] + other_weights[k] * other_rows[k], down each of the rows. */
+    void (*scale_columns)(const double *rows, const double *weights, const double *other_rows,
+                          const double *other_weights, size_t row_count, size_t stride,
+                          double *out);
+};
+
+#endif

@@ -1,0 +1,93 @@
+/* Matrix products, in tiles that stay in registers. */
+#ifndef HMSX_CPU_MULTIPLY_H
+#define HMSX_CPU_MULTIPLY_H
+
+#include "vector.h"
+
+/* A tile's sums, one row of b and a broadcast must fit the 32 or 16 vector registers. */
+#if defined(__AVX512F__) || defined(__aarch64__)
+enum { TILE_ROWS = 4, TILE_VECTORS = 6 };
+#else
+enum { TILE_ROWS = 4, TILE_VECTORS = 3 };
+#endif
+
+INLINE vector_bits multiply_tile(const struct matrix_product *job, size_t row, size_t column,
+                                 int rows, int vectors)
+{
+    const real *a = (const real *)job->a + row * job->a_row;
+    const real *b = (const real *)job->b + column;
+    real *out = (real *)job->out + row * job->out_stride + column;
+
+    vector sums[TILE_ROWS][TILE_VECTORS];
+#pragma GCC unroll 8
+    for (int r = 0; r < rows; r++)
+#pragma GCC unroll 8
+        for (int v = 0; v < vectors; v++)
+            sums[r][v] = (vector){0};
+
+    for (size_t d = 0; d < job->depth; d++, a += job->a_depth, b += job->b_stride) {
+#pragma GCC unroll 8
+        for (int r = 0; r < rows; r++)
+#pragma GCC unroll 8
+            for (int v = 0; v < vectors; v++)
+                sums[r][v] += a[r * job->a_row] * load(b + (size_t)v * LANES);
+    }
+
+    vector_bits marks = {0};
+#pragma GCC unroll 8
+    for (int r = 0; r < rows; r++) {
+#pragma GCC unroll 8
+        for (int v = 0; v < vectors; v++) {
+            real *to = out + r * job->out_stride + (size_t)v * LANES;
+            store(to, job->accumulate ? load(to) + sums[r][v] : sums[r][v]);
+            marks |= range_marks(sums[r][v]);
+        }
+    }
+    return marks;
+}
+
+INLINE vector_bits multiply_strip(const struct matrix_product *shared, size_t column, int vectors)
+{
+    const struct matrix_product job = *shared; /* A copy, which no store can alias. */
+    vector_bits marks = {0};
+    size_t row = 0;
+    for (; row + TILE_ROWS <= job.rows; row += TILE_ROWS)
+        marks |= multiply_tile(&job, row, column, TILE_ROWS, vectors);
+    for (; row < job.rows; row++)
+        marks |= multiply_tile(&job, row, column, 1, vectors);
+    return marks;
+}
+
+/* Returns the range marks of what it computed. */
+static vector_bits multiply_and_mark(const struct matrix_product *job)
+{
+    vector_bits marks = {0};
+    size_t column = 0;
+    for (size_t left = job->width / LANES; left > 0;) {
+        /* Strips of even width: a narrow last one would wait on too few sums. */
+        size_t strips = (left + TILE_VECTORS - 1) / TILE_VECTORS;
+        size_t vectors = (left + strips - 1) / strips;
+        if (vectors == 1)
+            marks |= multiply_strip(job, column, 1);
+        else if (vectors == 2)
+            marks |= multiply_strip(job, column, 2);
+        else if (TILE_VECTORS > 3 && vectors == 3)
+            marks |= multiply_strip(job, column, 3);
+        else if (TILE_VECTORS > 4 && vectors == 4)
+            marks |= multiply_strip(job, column, 4);
+        else if (TILE_VECTORS > 5 && vectors == 5)
+            marks |= multiply_strip(job, column, 5);
+        else
+            marks |= multiply_strip(job, column, TILE_VECTORS);
+        column += vectors * LANES;
+        left -= vectors;
+    }
+    return marks;
+}
+
+static void multiply(const struct matrix_product *job)
+{
+    multiply_and_mark(job);
+}
+
+#endif

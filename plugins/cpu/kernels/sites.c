@@ -1,0 +1,207 @@
+/*
+ * Site kernels, in the instruction set's widest vectors of doubles.
+ *
+ * A sum rounds the same whether or not its block carries exponents, since that depends on the
+ * patterns beside it.
+ */
+#include "config.h"
+
+#define REAL_BYTES 8
+#define LANES WIDEST_DOUBLE_LANES
+#include "vector.h"
+
+#include <math.h>
+
+#if defined(HAVE_LIBMVEC) && LANES > 1
+#if LANES == 8
+#define LIBMVEC_PREFIX "_ZGVeN8v_"
+#elif LANES == 4
+#define LIBMVEC_PREFIX "_ZGVdN4v_"
+#else
+#define LIBMVEC_PREFIX "_ZGVbN2v_"
+#endif
+#define DEFINE_VECTOR_FUNCTION(name) vector vector_##name(vector) __asm__(LIBMVEC_PREFIX #name);
+#else
+#define DEFINE_VECTOR_FUNCTION(name)                                                               \
+    static vector vector_##name(vector x)                                                          \
+    {                                                                                              \
+        for (int lane = 0; lane < LANES; lane++)                                                   \
+            x[lane] = name(x[lane]);                                                               \
+        return x;                                                                                  \
+    }
+#endif
+
+DEFINE_VECTOR_FUNCTION(exp)
+DEFINE_VECTOR_FUNCTION(log)
+DEFINE_VECTOR_FUNCTION(sin)
+DEFINE_VECTOR_FUNCTION(cos)
+
+typedef int32_t narrow_integer __attribute__((vector_size(LANES * sizeof(int32_t))));
+
+/* Far below any real exponent, so that a zero never sets the scale of a sum. */
+#define EXPONENT_OF_ZERO (-((int64_t)1 << 40))
+
+struct scaled {
+    vector value;
+    vector_integer exponent;
+};
+
+INLINE vector choose_real(vector_integer mask, vector chosen, vector otherwise)
+{
+    return (vector)choose(mask, (vector_bits)chosen, (vector_bits)otherwise);
+}
+
+INLINE vector_integer choose_integer(vector_integer mask, vector_integer chosen, int64_t otherwise)
+{
+    return (mask & chosen) | (~mask & otherwise);
+}
+
+/* Brings the value into [1, 2). Zero, infinity and NaN stay as they are. */
+INLINE struct scaled normalized(vector value, vector_integer exponent)
+{
+    const vector_bits field = (vector_bits)value & EXPONENT_MASK;
+    const vector_bits one = (vector_bits){0} + ((real_bits)EXPONENT_BIAS << MANTISSA_BITS);
+    const vector_integer nonzero = field != 0;
+    const vector_integer ordinary = nonzero & (field != EXPONENT_MASK);
+    exponent += (vector_integer)(field >> MANTISSA_BITS) - EXPONENT_BIAS;
+    return (struct scaled){choose_real(ordinary, (vector)((vector_bits)value - field + one), value),
+                           choose_integer(nonzero, exponent, EXPONENT_OF_ZERO)};
+}
+
+/* Is 0 below the range of a double, and infinity above it. */
+INLINE vector power_of_two(vector_integer exponent)
+{
+    vector_integer field = exponent + EXPONENT_BIAS;
+    field = choose_integer(field > 0, field, 0);
+    field = choose_integer(field < 2 * EXPONENT_BIAS + 1, field, 2 * EXPONENT_BIAS + 1);
+    return (vector)((vector_bits)field << MANTISSA_BITS);
+}
+
+INLINE struct scaled load_sum(const struct site_sums *sums, size_t at)
+{
+    const vector_integer none = {0};
+    return normalized(load(sums->value + at),
+                      sums->scaled ? *(const vector_integer *)(sums->exponent + at) : none);
+}
+
+static void exp_in_place(double *values, size_t count)
+{
+    /* libmvec turns to slow scalar code near underflow, where only "almost 0" matters. */
+    const vector lowest = (vector){0} - 700;
+    for (size_t i = 0; i < count; i += LANES) {
+        const vector x = load(values + i);
+        const vector_integer vanishes = x < lowest;
+        const vector power = vector_exp(choose_real(vanishes, lowest, x));
+        store(values + i, choose_real(vanishes, (vector){0}, power));
+    }
+}
+
+static void sin_cos(const double *angles, double *sines, double *cosines, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        const vector angle = load(angles + i);
+        store(sines + i, vector_sin(angle));
+        store(cosines + i, vector_cos(angle));
+    }
+}
+
+static void add_scaled_terms(struct site_sums *sums, const double (*terms)[MAX_BLOCK],
+                             const int32_t (*exponents)[MAX_BLOCK], const double *weights,
+                             size_t categories, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        struct scaled sum = load_sum(sums, i);
+        for (size_t c = 0; c < categories; c++) {
+            const narrow_integer exponent =
+                exponents ? *(const narrow_integer *)&exponents[c][i] : (narrow_integer){0};
+            const struct scaled term = normalized(
+                weights[c] * load(&terms[c][i]), __builtin_convertvector(exponent, vector_integer));
+            const vector_integer common =
+                (vector_integer)choose(term.exponent > sum.exponent, (vector_bits)term.exponent,
+                                       (vector_bits)sum.exponent);
+            sum.value = sum.value * power_of_two(sum.exponent - common) +
+                        term.value * power_of_two(term.exponent - common);
+            sum.exponent = common;
+        }
+        store(sums->value + i, sum.value);
+        *(vector_integer *)(sums->exponent + i) = sum.exponent;
+    }
+    sums->scaled = true;
+}
+
+/* Keeps a product from being fused into the next addition, as it cannot be in the scaled path. */
+INLINE vector rounded(vector product)
+{
+    return choose_real(product != 0, product, (vector){0});
+}
+
+static void add_terms(struct site_sums *sums, const double (*terms)[MAX_BLOCK],
+                      const int32_t (*exponents)[MAX_BLOCK], const double *weights,
+                      size_t categories, size_t count)
+{
+    if (exponents || sums->scaled) {
+        add_scaled_terms(sums, terms, exponents, weights, categories, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i += LANES) {
+        vector sum = load(sums->value + i);
+        for (size_t c = 0; c < categories; c++)
+            sum += rounded(weights[c] * load(&terms[c][i]));
+        store(sums->value + i, sum);
+    }
+}
+
+static void log_of_sums(const struct site_sums *sums, double *out, size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        const struct scaled sum = load_sum(sums, i);
+        const narrow_integer exponent = __builtin_convertvector(sum.exponent, narrow_integer);
+        store(out + i, vector_log(sum.value) + __builtin_convertvector(exponent, vector) * M_LN2);
+    }
+}
+
+static void divide(const struct site_sums *above, const struct site_sums *below, double *out,
+                   size_t count)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        const struct scaled x = load_sum(above, i), y = load_sum(below, i);
+        store(out + i, x.value / y.value * power_of_two(x.exponent - y.exponent));
+    }
+}
+
+static double weighted_sum(const double *weights, const double *values, size_t count)
+{
+    vector sums = {0};
+    for (size_t i = 0; i < count; i += LANES) {
+        const vector weight = load(weights + i);
+        sums += choose_real(weight != 0, weight * load(values + i), (vector){0});
+    }
+    double sum = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        sum += sums[lane];
+    return sum;
+}
+
+static void scale_columns(const double *restrict rows, const double *restrict weights,
+                          const double *restrict other_rows, const double *restrict other_weights,
+                          size_t row_count, size_t stride, double *restrict out)
+{
+    for (size_t s = 0; s < stride; s += LANES) {
+        const vector weight = load(weights + s);
+        const vector other_weight = other_rows ? load(other_weights + s) : (vector){0};
+        for (size_t at = s; at < row_count * stride; at += stride) {
+            vector value = weight * load(rows + at);
+            store(out + at, other_rows ? value + other_weight * load(other_rows + at) : value);
+        }
+    }
+}
+
+const struct site_kernels KERNEL_NAME(sites) = {
+    .exp = exp_in_place,
+    .sin_cos = sin_cos,
+    .add_terms = add_terms,
+    .log = log_of_sums,
+    .divide = divide,
+    .weighted_sum = weighted_sum,
+    .scale_columns = scale_columns,
+};

@@ -1,0 +1,194 @@
+#include "likelihood.h"
+
+#include <string.h>
+
+enum { ORDERS = 3 };
+
+struct span span_at(const struct segment *segment, size_t first)
+{
+    const size_t count = smaller(block_patterns(segment->engine), segment->pattern_count - first);
+    return (struct span){first, count, round_up(count, SITE_PADDING)};
+}
+
+void set_state_weights(const struct walk *walk, const double *weights)
+{
+    const struct engine *engine = walk->segment->engine;
+    for (size_t s = 0; s < engine->geometry.stride; s++) {
+        const double weight = s >= engine->geometry.states ? 0 : weights ? weights[s] : 1;
+        write_real(engine, walk->workspace->state_weights, s, weight);
+    }
+}
+
+void site_sums_clear(struct site_sums *sums, struct span span)
+{
+    memset(sums->value, 0, span.padded * sizeof *sums->value);
+    sums->scaled = false;
+}
+
+static inline void transpose_exponents(const int32_t *restrict by_pattern, size_t categories,
+                                       size_t count, int32_t (*restrict by_category)[MAX_BLOCK])
+{
+    for (size_t k = 0; k < count; k++)
+        for (size_t c = 0; c < categories; c++)
+            by_category[c][k] = by_pattern[k * categories + c];
+}
+
+void site_sums_add(const struct walk *walk, const struct product *product,
+                   const double *category_weights, struct span span, struct site_sums *sums)
+{
+    const struct engine *engine = walk->segment->engine;
+    const struct workspace *workspace = walk->workspace;
+    const size_t categories = engine->geometry.categories;
+    engine->rows->dot(&engine->geometry, product, workspace->state_weights, span.first, span.padded,
+                      workspace->terms);
+
+    int32_t(*exponents)[MAX_BLOCK] = NULL;
+    if (product_is_scaled(product)) {
+        exponents = workspace->term_exponents;
+        product_exponents(product, categories, span.first, span.padded, workspace->row_exponents);
+        if (categories == 4)
+            transpose_exponents(workspace->row_exponents, 4, span.padded, exponents);
+        else
+            transpose_exponents(workspace->row_exponents, categories, span.padded, exponents);
+    }
+    engine->sites->add_terms(sums, (const double(*)[MAX_BLOCK])workspace->terms,
+                             (const int32_t(*)[MAX_BLOCK])exponents, category_weights, categories,
+                             span.padded);
+}
+
+/* The edge products of a query, which are held while its blocks are summed. */
+struct held_edges {
+    struct rows *(*rows)[ORDERS];
+    size_t count;
+};
+
+static void release_edges(struct segment *segment, const struct held_edges *held)
+{
+    for (size_t m = 0; m < held->count; m++)
+        for (int order = 0; order < ORDERS; order++)
+            rows_release(segment, held->rows[m][order]);
+    pool_give(&segment->pool, held->rows, held->count * sizeof *held->rows);
+}
+
+static bool hold_edges(const struct walk *walk, const hmsx_likelihood_query *query,
+                       struct held_edges *held)
+{
+    held->count = query->component_count;
+    held->rows = pool_take(&walk->segment->pool, held->count * sizeof *held->rows);
+    if (!held->rows)
+        return false;
+    memset(held->rows, 0, held->count * sizeof *held->rows);
+
+    for (size_t m = 0; m < held->count; m++) {
+        const hmsx_component *component = &query->components[m];
+        const int32_t matrices[ORDERS] = {component->matrix, component->first_derivative,
+                                          component->second_derivative};
+        for (int order = 0; component->child != HMSX_NONE && order <= query->order; order++) {
+            held->rows[m][order] = edge_product(walk, component->child, matrices[order]);
+            if (!held->rows[m][order]) {
+                release_edges(walk->segment, held);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void sum_components(const struct walk *walk, const hmsx_likelihood_query *query,
+                           const struct held_edges *held, struct span span)
+{
+    struct site_sums *sums = walk->workspace->sums;
+    for (int order = 0; order <= query->order; order++)
+        site_sums_clear(&sums[order], span);
+    for (size_t m = 0; m < query->component_count; m++) {
+        const hmsx_component *component = &query->components[m];
+        if (span.first == 0 || query->component_count > 1)
+            set_state_weights(walk, walk->models->frequencies[component->frequencies].values);
+        for (int order = 0; order <= query->order; order++) {
+            struct product product;
+            product.count = 0;
+            product_add_buffer(&product, &walk->segment->buffers[component->buffer]);
+            if (held->rows[m][order])
+                product_add_rows(&product, held->rows[m][order]);
+            site_sums_add(walk, &product, walk->models->category_weights[component->weights].values,
+                          span, &sums[order]);
+        }
+    }
+}
+
+bool run_likelihood(const struct walk *walk, const hmsx_likelihood_query *query,
+                    const struct pattern_order *order, double *block_sums)
+{
+    struct segment *segment = walk->segment;
+    const struct site_kernels *kernels = segment->engine->sites;
+    const struct site_sums *sums = walk->workspace->sums;
+    struct held_edges held;
+    if (!hold_edges(walk, query, &held))
+        return false;
+
+    size_t block = segment->first_block;
+    for (struct span span = span_at(segment, 0); span.count > 0;
+         span = span_at(segment, span.first + span.count), block++) {
+        const size_t position = segment->first_position + span.first;
+        double *sites[ORDERS];
+        for (size_t d = 0; d < ORDERS; d++)
+            sites[d] = order->sites + d * order->position_count + position;
+
+        sum_components(walk, query, &held, span);
+        kernels->log(&sums[0], sites[0], span.padded);
+        for (int d = 1; d <= query->order; d++)
+            kernels->divide(&sums[d], &sums[0], sites[d], span.padded);
+        for (size_t k = 0; query->order == 2 && k < span.padded; k++)
+            sites[2][k] -= sites[1][k] * sites[1][k];
+        for (int d = 0; d <= query->order; d++)
+            block_sums[(size_t)d * order->block_count + block] =
+                kernels->weighted_sum(order->weights + position, sites[d], span.padded);
+    }
+    release_edges(segment, &held);
+    return true;
+}
+
+bool run_edge_derivative(const struct walk *walk, const hmsx_derivative_query *query, size_t edge,
+                         const struct pattern_order *order, size_t pattern_count,
+                         double *block_sums)
+{
+    struct segment *segment = walk->segment;
+    const struct site_kernels *kernels = segment->engine->sites;
+    const hmsx_derivative_edge *at = &query->edges[edge];
+    struct rows *moved = edge_product(walk, at->postorder, at->matrix);
+    if (!moved)
+        return false;
+
+    struct product above = {.count = 0}, below = {.count = 0};
+    product_add_rows(&above, moved);
+    product_add_buffer(&above, &segment->buffers[at->preorder]);
+    product_add_buffer(&below, &segment->buffers[at->postorder]);
+    product_add_buffer(&below, &segment->buffers[at->preorder]);
+    set_state_weights(walk, NULL);
+
+    const double *category_weights = walk->models->category_weights[query->weights].values;
+    struct site_sums *sums = walk->workspace->sums;
+    double *ratios = walk->workspace->site_values;
+    block_sums += 2 * edge * order->block_count + segment->first_block;
+    for (struct span span = span_at(segment, 0); span.count > 0;
+         span = span_at(segment, span.first + span.count), block_sums++) {
+        const size_t position = segment->first_position + span.first;
+        site_sums_clear(&sums[0], span);
+        site_sums_clear(&sums[1], span);
+        site_sums_add(walk, &below, category_weights, span, &sums[0]);
+        site_sums_add(walk, &above, category_weights, span, &sums[1]);
+        kernels->divide(&sums[1], &sums[0], ratios, span.padded);
+
+        for (size_t k = 0; query->by_pattern && k < span.count; k++)
+            query->by_pattern[edge * pattern_count + order->pattern_at[position + k]] = ratios[k];
+        block_sums[0] = kernels->weighted_sum(order->weights + position, ratios, span.padded);
+        if (query->squares) {
+            for (size_t k = 0; k < span.padded; k++)
+                ratios[k] *= ratios[k];
+            block_sums[order->block_count] =
+                kernels->weighted_sum(order->weights + position, ratios, span.padded);
+        }
+    }
+    rows_release(segment, moved);
+    return true;
+}

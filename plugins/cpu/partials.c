@@ -1,0 +1,183 @@
+#include "partials.h"
+
+#include <string.h>
+
+/* Fills `out` with matrix x product. `states`, if not NULL, has the state of each item. */
+static bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
+                      const void *matrix, struct rows *out)
+{
+    const struct engine *engine = walk->segment->engine;
+    const struct geometry *geometry = &engine->geometry;
+    const size_t total = out->classes->class_count, chunk = chunk_rows(engine);
+    const size_t categories = geometry->categories;
+
+    if (product_is_scaled(product)) {
+        if (!rows_add_exponents(walk->segment, out))
+            return false;
+        product_exponents(product, categories, 0, total, out->exponents);
+    }
+    for (size_t first = 0; first < total; first += chunk) {
+        const size_t count = smaller(chunk, total - first);
+        void *values = (char *)rows_values(out) + first * engine->row_bytes;
+        const bool unsafe =
+            states && engine->rows->select_columns
+                ? engine->rows->select_columns(geometry, states + first, matrix, count, values)
+                : engine->rows->propagate(geometry, product, matrix, first, count, values,
+                                          walk->workspace->packed_rows);
+        if (!unsafe)
+            continue;
+        if (!out->exponents) {
+            if (!rows_add_exponents(walk->segment, out))
+                return false;
+            memset(out->exponents, 0, total * categories * sizeof *out->exponents);
+        }
+        engine->rows->rescale(geometry, values, out->exponents + first * categories, count);
+    }
+    return true;
+}
+
+/* Sets each category of a row to the same `values`, `step` apart. */
+static bool fill_row(struct segment *segment, struct rows *rows, size_t row, const double *values,
+                     size_t step)
+{
+    const struct engine *engine = segment->engine;
+    const struct geometry *geometry = &engine->geometry;
+    char *to = (char *)rows_values(rows) + row * engine->row_bytes;
+    const size_t category_bytes = geometry->stride * engine->rows->real_bytes;
+    const int32_t exponent = store_category(engine, values, step, to);
+    for (size_t c = 1; c < geometry->categories; c++)
+        memcpy(to + c * category_bytes, to, category_bytes);
+
+    if (exponent != 0 && !rows->exponents) {
+        if (!rows_add_exponents(segment, rows))
+            return false;
+        memset(rows->exponents, 0,
+               rows->classes->class_count * geometry->categories * sizeof *rows->exponents);
+    }
+    for (size_t c = 0; rows->exponents && c < geometry->categories; c++)
+        rows->exponents[row * geometry->categories + c] = exponent;
+    return true;
+}
+
+static struct rows *find_edge_product(const struct buffer *source, const struct matrix *matrix)
+{
+    struct rows *rows = source->products;
+    while (rows && rows->matrix_version != matrix->version)
+        rows = rows->next;
+    if (rows)
+        rows->references++;
+    return rows;
+}
+
+static struct rows *compute_edge_product(const struct walk *walk, struct buffer *source,
+                                         const struct matrix *matrix)
+{
+    struct segment *segment = walk->segment;
+    const struct rows *first = source->factors[0], *second = source->factors[1];
+    const row_index *child_rows[2] = {segment->classes.distinct.class_of_pattern};
+    struct rows *rows = rows_create(
+        segment, second ? classes_join(&segment->classes, first->classes, second->classes,
+                                       child_rows, walk->workspace->class_scratch)
+                        : classes_retain(&segment->classes, first->classes));
+    if (!rows)
+        return NULL;
+
+    struct product product;
+    product.count = second ? 2 : 1;
+    product.factors[0] = (struct factor){rows_values(first), first->exponents, child_rows[0]};
+    if (second)
+        product.factors[1] = (struct factor){rows_values(second), second->exponents, child_rows[1]};
+    if (!propagate(walk, &product, first->states, matrix->values, rows) ||
+        (first->unknown_row >= 0 &&
+         !fill_row(segment, rows, (size_t)first->unknown_row, &matrix->row_sum, 0))) {
+        rows_release(segment, rows);
+        return NULL;
+    }
+
+    rows->matrix_version = matrix->version;
+    rows->link = &source->products;
+    rows->next = source->products;
+    if (rows->next)
+        rows->next->link = &rows->next;
+    source->products = rows;
+    return rows;
+}
+
+struct rows *edge_product(const struct walk *walk, int32_t buffer, int32_t matrix)
+{
+    struct buffer *source = &walk->segment->buffers[buffer];
+    struct rows *rows = find_edge_product(source, &walk->matrices[matrix]);
+    return rows ? rows : compute_edge_product(walk, source, &walk->matrices[matrix]);
+}
+
+static bool run_postorder(const struct walk *walk, const hmsx_partials_step *step)
+{
+    struct segment *segment = walk->segment;
+    struct buffer *destination = &segment->buffers[step->destination];
+    struct buffer *children[2] = {&segment->buffers[step->first], &segment->buffers[step->second]};
+    const struct matrix *matrices[2] = {&walk->matrices[step->first_matrix],
+                                        &walk->matrices[step->second_matrix]};
+
+    /* The old value may hold a product that is still wanted; the rest of it makes room. */
+    struct rows *found[2] = {find_edge_product(children[0], matrices[0]),
+                             find_edge_product(children[1], matrices[1])};
+    buffer_assign(segment, destination, found[0], found[1]);
+    for (int side = 0; side < 2; side++) {
+        if (found[side])
+            continue;
+        destination->factors[side] = compute_edge_product(walk, children[side], matrices[side]);
+        if (!destination->factors[side]) {
+            buffer_assign(segment, destination, NULL, NULL);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool run_preorder(const struct walk *walk, const hmsx_partials_step *step)
+{
+    struct segment *segment = walk->segment;
+    struct buffer *destination = &segment->buffers[step->destination];
+    buffer_assign(segment, destination, NULL, NULL);
+    struct rows *sibling = edge_product(walk, step->second, step->second_matrix);
+    if (!sibling)
+        return false;
+
+    struct product product = {.count = 0};
+    product_add_buffer(&product, &segment->buffers[step->first]);
+    product_add_rows(&product, sibling);
+    void *transposed = walk->workspace->transposed_matrix;
+    segment->engine->rows->transpose(&segment->engine->geometry,
+                                     walk->matrices[step->first_matrix].values, transposed);
+
+    struct class_cache *cache = &segment->classes;
+    struct rows *rows = rows_create(segment, classes_retain(cache, &cache->distinct));
+    const bool done = rows && propagate(walk, &product, NULL, transposed, rows);
+    if (done)
+        destination->factors[0] = rows;
+    else
+        rows_release(segment, rows);
+    rows_release(segment, sibling);
+    return done;
+}
+
+static bool run_root_preorder(const struct walk *walk, const hmsx_partials_step *step)
+{
+    struct segment *segment = walk->segment;
+    struct rows *rows = rows_create(segment, classes_for_data(&segment->classes, 1));
+    if (!rows || !fill_row(segment, rows, 0, walk->models->frequencies[step->first].values, 1)) {
+        rows_release(segment, rows);
+        return false;
+    }
+    memset(rows->classes->class_of_pattern, 0, segment->pattern_count * sizeof(row_index));
+    buffer_assign(segment, &segment->buffers[step->destination], rows, NULL);
+    return true;
+}
+
+bool run_partials_step(const struct walk *walk, const hmsx_partials_step *step)
+{
+    if (step->kind == HMSX_STEP_POSTORDER)
+        return run_postorder(walk, step);
+    return step->kind == HMSX_STEP_PREORDER ? run_preorder(walk, step)
+                                            : run_root_preorder(walk, step);
+}

@@ -1,0 +1,161 @@
+#include "segment.h"
+
+#include <math.h>
+#include <string.h>
+
+bool segment_init(struct segment *segment, struct account *account, const hmsx_shape *shape)
+{
+    segment->pool.account = account;
+    segment->buffers =
+        account_allocate_zeroed(account, (size_t)shape->buffer_count * sizeof(struct buffer));
+    if (!segment->buffers)
+        return false;
+    segment->buffer_count = (size_t)shape->buffer_count;
+    return class_cache_init(&segment->classes, &segment->pool, segment->pattern_count,
+                            (size_t)shape->tip_count);
+}
+
+void segment_free(struct segment *segment)
+{
+    for (size_t b = 0; b < segment->buffer_count; b++) {
+        if (segment->buffers[b].factors[0])
+            buffer_assign(segment, &segment->buffers[b], NULL, NULL);
+    }
+    class_cache_free(&segment->classes);
+    pool_drain(&segment->pool);
+    account_free(segment->pool.account, segment->buffers);
+}
+
+/* Cached class maps give way before the work does. */
+static void *take(struct segment *segment, size_t bytes)
+{
+    void *block = pool_take(&segment->pool, bytes);
+    if (block)
+        return block;
+    class_cache_evict(&segment->classes);
+    return pool_take(&segment->pool, bytes);
+}
+
+static size_t value_bytes(const struct segment *segment, const struct class_map *classes)
+{
+    return sizeof(struct rows) + classes->class_count * segment->engine->row_bytes;
+}
+
+static size_t state_bytes(const struct rows *rows)
+{
+    return rows->classes->class_count * sizeof(int32_t);
+}
+
+static size_t exponent_bytes(const struct segment *segment, const struct rows *rows)
+{
+    return state_bytes(rows) * segment->engine->geometry.categories;
+}
+
+struct rows *rows_create(struct segment *segment, struct class_map *classes)
+{
+    if (!classes)
+        return NULL;
+    struct rows *rows = take(segment, value_bytes(segment, classes));
+    if (!rows) {
+        classes_release(&segment->classes, classes);
+        return NULL;
+    }
+    *rows = (struct rows){.classes = classes, .references = 1, .unknown_row = -1};
+    return rows;
+}
+
+bool rows_add_exponents(struct segment *segment, struct rows *rows)
+{
+    rows->exponents = take(segment, exponent_bytes(segment, rows));
+    return rows->exponents != NULL;
+}
+
+bool rows_add_states(struct segment *segment, struct rows *rows)
+{
+    rows->states = take(segment, state_bytes(rows));
+    return rows->states != NULL;
+}
+
+void rows_release(struct segment *segment, struct rows *rows)
+{
+    if (!rows || --rows->references > 0)
+        return;
+    if (rows->link) {
+        *rows->link = rows->next;
+        if (rows->next)
+            rows->next->link = rows->link;
+    }
+    if (rows->exponents)
+        pool_give(&segment->pool, rows->exponents, exponent_bytes(segment, rows));
+    if (rows->states)
+        pool_give(&segment->pool, rows->states, state_bytes(rows));
+    struct class_map *classes = rows->classes;
+    pool_give(&segment->pool, rows, value_bytes(segment, classes));
+    classes_release(&segment->classes, classes);
+}
+
+void buffer_assign(struct segment *segment, struct buffer *buffer, struct rows *first,
+                   struct rows *second)
+{
+    for (struct rows *product = buffer->products; product; product = product->next)
+        product->link = NULL;
+    rows_release(segment, buffer->factors[0]);
+    rows_release(segment, buffer->factors[1]);
+    *buffer = (struct buffer){{first, second}, NULL};
+}
+
+int32_t store_category(const struct engine *engine, const double *values, size_t step, void *to)
+{
+    const size_t states = engine->geometry.states;
+    double top = 0;
+    for (size_t s = 0; s < (step ? states : 1); s++)
+        top = fabs(values[s * step]) > top ? fabs(values[s * step]) : top;
+    int exponent = 0;
+    if (top < 0x1p-8 || top > 0x1p8)
+        frexp(top, &exponent);
+
+    for (size_t s = 0; s < states; s++)
+        write_real(engine, to, s, exponent ? ldexp(values[s * step], -exponent) : values[s * step]);
+    for (size_t s = states; s < engine->geometry.stride; s++)
+        write_real(engine, to, s, 0);
+    return exponent;
+}
+
+/* Inlined with a constant number of categories, the inner loop is one vector operation. */
+static inline void gather_exponents(const struct factor *factor, size_t categories, bool add,
+                                    size_t first, size_t count, int32_t *restrict out)
+{
+    for (size_t k = first; k < first + count; k++, out += categories) {
+        const int32_t *restrict from = factor->exponents + factor->rows[k] * categories;
+        for (size_t c = 0; c < categories; c++)
+            out[c] = add ? out[c] + from[c] : from[c];
+    }
+}
+
+static inline void sum_exponents(const struct product *product, size_t categories, size_t first,
+                                 size_t count, int32_t *out)
+{
+    bool started = false;
+    for (int f = 0; f < product->count; f++) {
+        if (!product->factors[f].exponents)
+            continue;
+        if (started)
+            gather_exponents(&product->factors[f], categories, true, first, count, out);
+        else
+            gather_exponents(&product->factors[f], categories, false, first, count, out);
+        started = true;
+    }
+    if (!started)
+        memset(out, 0, count * categories * sizeof *out);
+}
+
+void product_exponents(const struct product *product, size_t categories, size_t first, size_t count,
+                       int32_t *out)
+{
+    if (categories == 1)
+        sum_exponents(product, 1, first, count, out);
+    else if (categories == 4)
+        sum_exponents(product, 4, first, count, out);
+    else
+        sum_exponents(product, categories, first, count, out);
+}
