@@ -22,6 +22,7 @@ AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl
 HMSX_CPU_PLUGIN
 HMSX_TESTS
 
+AC_CONFIG_FILES([libhmsx/hmsx.pc])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 

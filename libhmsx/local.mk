@@ -1,0 +1,53 @@
+lib_LTLIBRARIES += libhmsx/libhmsx.la
+libhmsx_libhmsx_la_SOURCES = \
+	libhmsx/budget.h \
+	libhmsx/buffers.c \
+	libhmsx/cgroup.c \
+	libhmsx/cgroup.h \
+	libhmsx/errors.c \
+	libhmsx/errors.h \
+	libhmsx/float_mode.h \
+	libhmsx/gradients.c \
+	libhmsx/handles.c \
+	libhmsx/handles.h \
+	libhmsx/instance.c \
+	libhmsx/instance.h \
+	libhmsx/lifecycle.c \
+	libhmsx/likelihoods.c \
+	libhmsx/listing.c \
+	libhmsx/loader.c \
+	libhmsx/matrices.c \
+	libhmsx/measure.c \
+	libhmsx/measure.h \
+	libhmsx/memory_budget.c \
+	libhmsx/models.c \
+	libhmsx/models.h \
+	libhmsx/numbers.h \
+	libhmsx/operations.c \
+	libhmsx/partitions.c \
+	libhmsx/partitions.h \
+	libhmsx/queries.h \
+	libhmsx/queue.c \
+	libhmsx/queue.h \
+	libhmsx/registry.c \
+	libhmsx/registry.h \
+	libhmsx/selection.c \
+	libhmsx/selection.h \
+	libhmsx/shape.c \
+	libhmsx/shape.h \
+	libhmsx/steps.h \
+	libhmsx/taint.c \
+	libhmsx/taint.h \
+	libhmsx/thread_budget.c \
+	libhmsx/trees.c \
+	libhmsx/trial.c
+
+# Never unloaded: plugins keep pointers into it, and threads keep its messages.
+libhmsx_libhmsx_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,-z,nodelete \
+	-Wl,--version-script=$(srcdir)/libhmsx/libhmsx.map
+libhmsx_libhmsx_la_LIBADD = -lltdl -ldl -lm
+EXTRA_libhmsx_libhmsx_la_DEPENDENCIES = libhmsx/libhmsx.map
+EXTRA_DIST += libhmsx/libhmsx.map
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = libhmsx/hmsx.pc

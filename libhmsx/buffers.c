@@ -1,0 +1,212 @@
+/* Setting and reading whole buffers. */
+#include "handles.h"
+#include "numbers.h"
+#include "queue.h"
+
+#include <inttypes.h>
+
+static size_t row_count(const instance *self)
+{
+    return (size_t)self->shape.category_count * (size_t)self->shape.pattern_count;
+}
+
+static void taint_buffer(instance *self, int32_t buffer, taint cause)
+{
+    for (int32_t partition = 0; partition < self->partition_count; partition++)
+        buffer_record(self, buffer, partition)->cause = cause;
+}
+
+/*
+ * Hands data to the plugin; NULL data means that there was no memory to prepare it. A failure
+ * taints the buffer, or a caller that ignores the status would compute with the old values.
+ */
+static hmsx_status store(instance *self, int32_t buffer, hmsx_buffer_form form, const void *data)
+{
+    TRY(queue_settle_buffer(self, buffer));
+    hmsx_status status =
+        data ? self->plugin->set_buffer(self->state, buffer, form, data) : HMSX_ERROR_MEMORY;
+    taint_buffer(self, buffer, status == HMSX_OK ? 0 : note_failure(self, status));
+    if (status == HMSX_OK && buffer < self->shape.tip_count)
+        self->holds_states[buffer] = form == HMSX_BUFFER_STATES;
+    return status;
+}
+
+static hmsx_status set_tip_states(instance *self, int32_t tip, const int32_t *states, size_t count)
+{
+    TRY(check_index("tip", tip, self->shape.tip_count));
+    TRY(check_array("states", states, count, self->shape.pattern_count, "patterns"));
+    for (size_t pattern = 0; pattern < count; pattern++)
+        if (states[pattern] < HMSX_MISSING)
+            return REFUSE("states[%zu] is %" PRId32 "; it must be 0 or more, or -1 if unknown",
+                          pattern, states[pattern]);
+
+    int32_t unknown = self->shape.state_count;
+    int32_t *plain = scratch_get(&self->call_space, count * sizeof *plain);
+    for (size_t pattern = 0; plain && pattern < count; pattern++)
+        plain[pattern] = (uint32_t)states[pattern] < (uint32_t)unknown ? states[pattern] : unknown;
+    return store(self, tip, HMSX_BUFFER_STATES, plain);
+}
+
+hmsx_status hmsx_set_tip_states(hmsx_instance handle, int32_t tip, const int32_t *states,
+                                size_t count)
+{
+    RETURN_CALL(handle, set_tip_states, tip, states, count);
+}
+
+static int32_t partition_of_row(const instance *self, size_t row)
+{
+    return self->pattern_partitions[row % (size_t)self->shape.pattern_count];
+}
+
+static hmsx_status store_partials(instance *self, int32_t buffer, hmsx_buffer_form form,
+                                  const double *partials, size_t count)
+{
+    if (all_finite(partials, count))
+        return store(self, buffer, form, partials);
+
+    double *finite = budget_allocate(count, sizeof *finite);
+    for (size_t i = 0; finite && i < count; i++)
+        finite[i] = isfinite(partials[i]) ? partials[i] : 0;
+    hmsx_status status = store(self, buffer, form, finite);
+    budget_free(finite);
+    TRY(status);
+
+    size_t states = self->shape.state_count;
+    for (size_t row = 0; row < count / states; row++)
+        if (!all_finite(&partials[row * states], states))
+            buffer_record(self, buffer, partition_of_row(self, row))->cause =
+                make_taint(TAINT_BAD_PARTIALS, buffer);
+    return HMSX_OK;
+}
+
+static hmsx_status set_tip_partials(instance *self, int32_t tip, const double *partials,
+                                    size_t count)
+{
+    size_t expected = (size_t)self->shape.pattern_count * (size_t)self->shape.state_count;
+    TRY(check_index("tip", tip, self->shape.tip_count));
+    TRY(check_array("partials", partials, count, expected, "patterns x states"));
+    return store_partials(self, tip, HMSX_BUFFER_TIP_PARTIALS, partials, count);
+}
+
+hmsx_status hmsx_set_tip_partials(hmsx_instance handle, int32_t tip, const double *partials,
+                                  size_t count)
+{
+    RETURN_CALL(handle, set_tip_partials, tip, partials, count);
+}
+
+static hmsx_status check_whole_buffer(const instance *self, int32_t buffer, const double *partials,
+                                      size_t count)
+{
+    TRY(check_index("buffer", buffer, self->shape.buffer_count));
+    return check_array("partials", partials, count, row_count(self) * self->shape.state_count,
+                       "categories x patterns x states");
+}
+
+static hmsx_status set_partials(instance *self, int32_t buffer, const double *partials,
+                                size_t count)
+{
+    TRY(check_whole_buffer(self, buffer, partials, count));
+    return store_partials(self, buffer, HMSX_BUFFER_PARTIALS, partials, count);
+}
+
+hmsx_status hmsx_set_partials(hmsx_instance handle, int32_t buffer, const double *partials,
+                              size_t count)
+{
+    RETURN_CALL(handle, set_partials, buffer, partials, count);
+}
+
+static void scale_row(double *row, size_t states, int exponent)
+{
+    enum { LARGEST_NORMAL_EXPONENT = 1022 };
+    if (exponent == 0)
+        return;
+    if (exponent < -LARGEST_NORMAL_EXPONENT || exponent > LARGEST_NORMAL_EXPONENT) {
+        for (size_t state = 0; state < states; state++)
+            row[state] = ldexp(row[state], exponent);
+        return;
+    }
+    double factor = ldexp(1, exponent);
+    for (size_t state = 0; state < states; state++)
+        row[state] *= factor;
+}
+
+/* Brings the largest magnitude into [0.5, 1). */
+static void normalise_row(double *row, size_t states, int32_t *exponent)
+{
+    double largest = 0;
+    for (size_t state = 0; state < states; state++)
+        if (fabs(row[state]) > largest)
+            largest = fabs(row[state]);
+    int shift;
+    frexp(largest, &shift);
+    scale_row(row, states, -shift);
+    *exponent = largest == 0 ? 0 : (int32_t)((int64_t)*exponent + shift);
+}
+
+/* Puts the plugin's rows in the caller's form. `causes` holds each partition's taint. */
+static void finish_rows(const instance *self, int32_t buffer, taint *causes, double *partials,
+                        int32_t *exponents, bool true_values)
+{
+    size_t states = self->shape.state_count, rows = row_count(self);
+    for (size_t row = 0; row < rows; row++) {
+        taint *cause = &causes[partition_of_row(self, row)];
+        if (!*cause && !all_finite(&partials[row * states], states))
+            *cause = make_taint(TAINT_PARTIALS_RESULT, buffer);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        double *values = &partials[row * states];
+        if (causes[partition_of_row(self, row)]) {
+            fill(values, states, NAN);
+            exponents[row] = 0;
+        } else if (true_values) {
+            scale_row(values, states, exponents[row]);
+        } else {
+            normalise_row(values, states, &exponents[row]);
+        }
+    }
+}
+
+static hmsx_status get_partials(instance *self, int32_t buffer, double *partials, size_t count,
+                                int32_t *exponents, size_t exponent_count)
+{
+    size_t rows = row_count(self), partition_count = self->partition_count;
+    bool true_values = !exponents;
+    TRY(check_whole_buffer(self, buffer, partials, count));
+    if (exponents)
+        TRY(check_array("exponents", exponents, exponent_count, rows, "categories x patterns"));
+    TRY(queue_settle_buffer(self, buffer));
+
+    taint *causes = scratch_get(&self->call_space, partition_count * sizeof *causes +
+                                                       (true_values ? rows * sizeof(int32_t) : 0));
+    if (!causes) {
+        fill(partials, count, NAN);
+        return HMSX_ERROR_MEMORY;
+    }
+    if (true_values)
+        exponents = (int32_t *)(causes + partition_count);
+
+    bool any_value = false;
+    for (int32_t partition = 0; partition < self->partition_count; partition++) {
+        bool empty = self->partitions[partition].pattern_count == 0;
+        causes[partition] = empty ? 0 : buffer_record(self, buffer, partition)->cause;
+        any_value |= !empty && !causes[partition];
+    }
+    hmsx_status status =
+        any_value ? self->plugin->get_buffer(self->state, buffer, partials, exponents) : HMSX_OK;
+    if (status != HMSX_OK) {
+        fill(partials, count, NAN);
+        return status;
+    }
+    finish_rows(self, buffer, causes, partials, exponents, true_values);
+
+    taint worst = 0;
+    for (size_t partition = 0; partition < partition_count; partition++)
+        worst = worse(worst, causes[partition]);
+    return report_taint(self, worst);
+}
+
+hmsx_status hmsx_get_partials(hmsx_instance handle, int32_t buffer, double *partials, size_t count,
+                              int32_t *exponents, size_t exponent_count)
+{
+    RETURN_CALL(handle, get_partials, buffer, partials, count, exponents, exponent_count);
+}

@@ -1,0 +1,113 @@
+/* What the library knows of an instance. The plugin holds the partials and the matrices. */
+#ifndef HMSX_INSTANCE_H
+#define HMSX_INSTANCE_H
+
+#include "budget.h"
+#include "registry.h"
+#include "taint.h"
+
+/* The state of anything that a step reads or writes. */
+typedef struct record {
+    uint64_t plan; /* The latest plan with a step that uses it. */
+    taint cause;
+} record;
+
+typedef struct matrix_record {
+    record use;
+    double row_sum;
+} matrix_record;
+
+typedef struct model_record {
+    record use;
+    double *storage; /* Allocated when the slot is first set. */
+} model_record;
+
+typedef struct vector_table {
+    model_record *records;
+    hmsx_vector *slots;
+} vector_table;
+
+typedef struct model_tables {
+    hmsx_models view; /* For the plugin. */
+    model_record *eigen_records;
+    hmsx_eigen_system *eigens;
+    vector_table frequencies, weights, rates;
+    double *unit_rates;
+    double *pattern_weights;   /* With 0 in place of any that is not finite, ... */
+    bool *bad_pattern_weights; /* ... which this marks. */
+    uint64_t latest_version;
+} model_tables;
+
+typedef struct partition_record {
+    int32_t pattern_count;
+    int32_t site_order; /* The highest derivative among its site values. */
+    taint site_cause;
+    taint weight_cause; /* Of its pattern weights. */
+    size_t listed_at;   /* Working space, to find a partition that a call lists twice. */
+} partition_record;
+
+typedef struct step_list {
+    void *steps;
+    size_t count, capacity;
+} step_list;
+
+typedef struct step_queue {
+    uint64_t plan; /* The number of the plan being recorded, from 1. */
+    step_list matrices, combinations, partials;
+    step_list eigen_lists; /* Of C slots each. Steps point into it, so it never grows. */
+} step_queue;
+
+typedef struct instance {
+    const hmsx_plugin *plugin;
+    hmsx_state *state;
+    hmsx_shape shape;
+    step_queue queue;
+
+    int32_t partition_count;
+    partition_record *partitions;
+    int32_t *pattern_partitions; /* [N] */
+    record *buffers;             /* [buffer][partition] */
+    bool *holds_states;          /* [tip] */
+    matrix_record *matrices;
+    model_tables models;
+
+    scratch call_space, tree_space;
+
+    const device *device;
+    char kernel[KERNEL_NAME_SIZE];
+    char *note;
+    bool device_failed;
+    char failure[512]; /* The message of the latest failure. */
+} instance;
+
+/* Allocates an instance on a device that has accepted the shape. */
+hmsx_status instance_open(const device *chosen, const hmsx_shape *shape, instance **opened);
+void instance_close(instance *self);
+
+/* About what instance_open() takes from the memory budget, apart from the plugin's share. */
+uint64_t instance_table_bytes(const hmsx_shape *shape);
+
+/* Keeps the thread's message, and gives the taint for what the failed work should have written. */
+COLD taint note_failure(instance *self, hmsx_status status);
+
+static inline hmsx_status report_taint(const instance *self, taint cause)
+{
+    return cause ? explain_taint(cause, self->failure) : HMSX_OK;
+}
+
+static inline record *buffer_record(const instance *self, int32_t buffer, int32_t partition)
+{
+    return &self->buffers[(size_t)buffer * (size_t)self->partition_count + (size_t)partition];
+}
+
+/* The worst cause among a buffer's partitions, leaving out those with no patterns. */
+static inline taint buffer_taint(const instance *self, int32_t buffer)
+{
+    taint cause = 0;
+    for (int32_t partition = 0; partition < self->partition_count; partition++)
+        if (self->partitions[partition].pattern_count > 0)
+            cause = worse(cause, buffer_record(self, buffer, partition)->cause);
+    return cause;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* The public lists of plugins and devices. */
+#include "errors.h"
+#include "registry.h"
+
+static hmsx_status refuse_index(size_t index, size_t count, const char *things)
+{
+    return REFUSE("index is %zu; it must be below %zu, the number of %s", index, count, things);
+}
+
+hmsx_status hmsx_get_plugin_count(size_t *count)
+{
+    plugin *each;
+    TRY(check_pointer("count", count));
+    TRY(registry_plugins(&each));
+    for (*count = 0; each; each = each->next)
+        ++*count;
+    return HMSX_OK;
+}
+
+hmsx_status hmsx_get_plugin_info(size_t index, hmsx_plugin_info *info)
+{
+    plugin *each;
+    TRY(check_struct("info", info, sizeof *info));
+    TRY(registry_plugins(&each));
+    size_t passed = 0;
+    for (; each && passed < index; each = each->next)
+        passed++;
+    if (!each)
+        return refuse_index(index, passed, "plugins");
+
+    TRY(plugin_wake(each));
+    info->name = each->entry ? each->name : each->file_name;
+    info->path = each->path;
+    info->problem = each->problem[0] ? each->problem : NULL;
+    info->loaded = each->entry != NULL;
+    return HMSX_OK;
+}
+
+/* Wakes only the plugins up to the device. If there is none, *passed is the number of devices. */
+static hmsx_status find_device(size_t index, const device **found, size_t *passed)
+{
+    plugin *each;
+    TRY(registry_plugins(&each));
+    *found = NULL;
+    for (*passed = 0; each; each = each->next) {
+        TRY(plugin_wake(each));
+        if (index - *passed < each->device_count) {
+            *found = &each->devices[index - *passed];
+            break;
+        }
+        *passed += each->device_count;
+    }
+    return HMSX_OK;
+}
+
+hmsx_status hmsx_get_device_count(size_t *count)
+{
+    const device *none;
+    TRY(check_pointer("count", count));
+    return find_device(SIZE_MAX, &none, count);
+}
+
+hmsx_status hmsx_get_device_info(size_t index, hmsx_device_info *info)
+{
+    const device *found;
+    size_t passed;
+    TRY(check_struct("info", info, sizeof *info));
+    TRY(find_device(index, &found, &passed));
+    if (!found)
+        return refuse_index(index, passed, "devices");
+
+    info->name = found->name;
+    info->plugin = found->owner->name;
+    info->description = found->facts.description;
+    info->kernels = found->facts.kernels;
+    info->problem = found->facts.problem;
+    info->memory_bytes = found->facts.memory_bytes;
+    info->features = found->facts.features;
+    return HMSX_OK;
+}

@@ -1,0 +1,131 @@
+/* Opens one plugin file, or says why it cannot be used. */
+#include "registry.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <ltdl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* libltdl keeps its state in unguarded globals. */
+static pthread_mutex_t ltdl_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void reset_lock_in_child(void)
+{
+    pthread_mutex_init(&ltdl_lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, reset_lock_in_child);
+}
+
+static bool ends_inside_a_segment(int file, uint64_t size)
+{
+    ElfW(Ehdr) header;
+    if (pread(file, &header, sizeof header, 0) != sizeof header ||
+        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_phentsize != sizeof(ElfW(Phdr)))
+        return false; /* dlopen() explains these itself. */
+    for (size_t i = 0; i < header.e_phnum; i++) {
+        ElfW(Phdr) segment;
+        off_t offset = (off_t)(header.e_phoff + i * sizeof segment);
+        if (pread(file, &segment, sizeof segment, offset) != sizeof segment)
+            return true;
+        if (segment.p_type == PT_LOAD && segment.p_offset + segment.p_filesz > size)
+            return true;
+    }
+    return false;
+}
+
+/* dlopen() dies of SIGBUS on a half-copied file, and waits for ever on a pipe. */
+static const char *find_file_fault(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return NULL;
+    const char *fault = NULL;
+    struct stat facts;
+    if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode))
+        fault = "it is not a regular file";
+    else if (ends_inside_a_segment(file, (uint64_t)facts.st_size))
+        fault = "the file is cut short; install it again";
+    close(file);
+    return fault;
+}
+
+/* lt_dlinit() counts its callers and is never undone here, so a host's lt_dlexit() is harmless. */
+static lt_dlhandle open_with_ltdl(const char *path)
+{
+    static bool started;
+    if (!started && lt_dlinit() != 0)
+        return NULL;
+    started = true;
+
+    lt_dladvise advice;
+    if (lt_dladvise_init(&advice) != 0)
+        return NULL;
+    lt_dlhandle module = NULL;
+    if (lt_dladvise_local(&advice) == 0 && lt_dladvise_resident(&advice) == 0)
+        module = lt_dlopenadvise(path, advice);
+    lt_dladvise_destroy(&advice);
+    return module;
+}
+
+static const hmsx_plugin *find_entry(const char *path, char *problem)
+{
+    /*
+     * libltdl reports most failures as "file not found", and binds lazily, so that a missing symbol
+     * would end the process at its first use. Opening the file directly first mends both.
+     */
+    void *probe = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!probe) {
+        snprintf(problem, PROBLEM_SIZE, "it does not load: %s", dlerror());
+        return NULL;
+    }
+    pthread_mutex_lock(&ltdl_lock);
+    lt_dlhandle module = open_with_ltdl(path);
+    const hmsx_plugin *entry = module ? lt_dlsym(module, "hmsx_plugin_entry") : NULL;
+    const char *reason = entry ? NULL : lt_dlerror();
+    if (!module)
+        snprintf(problem, PROBLEM_SIZE, "libltdl cannot open it: %s", reason ? reason : "unknown");
+    else if (!entry)
+        snprintf(problem, PROBLEM_SIZE, "it is not a plugin: it has no hmsx_plugin_entry");
+    pthread_mutex_unlock(&ltdl_lock);
+    if (module)
+        dlclose(probe);
+    return entry;
+}
+
+static bool has_every_function(const hmsx_plugin *entry)
+{
+    return entry->list_devices && entry->check && entry->create && entry->destroy &&
+           entry->get_usage && entry->set_partitions && entry->set_buffer && entry->get_buffer &&
+           entry->set_matrix && entry->get_matrix && entry->run && entry->get_sites;
+}
+
+const hmsx_plugin *load_plugin(const char *path, const char *name, char problem[PROBLEM_SIZE])
+{
+    const char *fault = find_file_fault(path);
+    if (fault) {
+        snprintf(problem, PROBLEM_SIZE, "%s", fault);
+        return NULL;
+    }
+    const hmsx_plugin *entry = find_entry(path, problem);
+    if (!entry)
+        return NULL;
+    if (entry->abi != HMSX_PLUGIN_ABI)
+        snprintf(problem, PROBLEM_SIZE,
+                 "it has plugin ABI %u, and this library has %d; build it again against this hmsx",
+                 (unsigned)entry->abi, HMSX_PLUGIN_ABI);
+    else if (!entry->name || strcmp(entry->name, name) != 0)
+        snprintf(problem, PROBLEM_SIZE, "it calls itself \"%s\", but its file is named for \"%s\"",
+                 entry->name ? entry->name : "", name);
+    else if (!has_every_function(entry))
+        snprintf(problem, PROBLEM_SIZE, "its hmsx_plugin_entry lacks a required function");
+    else
+        return entry;
+    return NULL;
+}

@@ -1,0 +1,183 @@
+/*
+ * Linux grants memory that it does not have, and kills the process when the pages are touched. So
+ * memory is counted before it is allocated. Asking the system takes tens of microseconds, so each
+ * answer also grants a lease, from which later requests are served with one atomic operation.
+ */
+#include "budget.h"
+#include "cgroup.h"
+#include "errors.h"
+#include "numbers.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#define KIB UINT64_C(1024)
+#define MIB (KIB * KIB)
+#define LEASE (32 * MIB)
+#define MARGIN (16 * MIB) /* Left for the host's stacks and small allocations. */
+
+static pthread_mutex_t lease_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic uint64_t granted; /* What is reserved, plus the credit. */
+static _Atomic uint64_t credit;  /* What may be reserved without asking the system. */
+
+typedef struct allowance {
+    uint64_t bytes;
+    const char *source;
+} allowance;
+
+static void reset_lock_in_child(void)
+{
+    pthread_mutex_init(&lease_lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, reset_lock_in_child);
+}
+
+static hmsx_status read_user_limit(uint64_t *limit)
+{
+    *limit = UINT64_MAX;
+    const char *text = secure_getenv("HMSX_MEMORY_LIMIT");
+    if (!text || !*text)
+        return HMSX_OK;
+
+    static const char suffixes[] = "KkMmGgTt";
+    size_t digits = strspn(text, "0123456789");
+    const char *suffix = text[digits] ? strchr(suffixes, text[digits]) : NULL;
+    if (digits == 0 || text[digits + (suffix != NULL)] != '\0')
+        return FAIL(HMSX_ERROR_MEMORY,
+                    "HMSX_MEMORY_LIMIT is \"%.64s\"; it must be a whole number of bytes, which may "
+                    "end in K, M, G or T",
+                    text);
+    uint64_t unit = suffix ? KIB << (10 * ((suffix - suffixes) / 2)) : 1;
+    *limit = size_product(strtoull(text, NULL, 10), unit);
+    return HMSX_OK;
+}
+
+/* A figure that /proc gives in KiB. */
+static uint64_t proc_bytes(const char *file, const char *key, uint64_t otherwise)
+{
+    uint64_t kibibytes;
+    return read_number("/proc", file, key, &kibibytes) ? size_product(kibibytes, KIB) : otherwise;
+}
+
+static uint64_t free_under_rlimit(int resource, const char *usage_key)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return UINT64_MAX;
+    return size_difference(limit.rlim_cur, proc_bytes("self/status", usage_key, 0));
+}
+
+static void tighten(allowance *room, uint64_t free_bytes, uint64_t set_aside, const char *source)
+{
+    uint64_t bytes = size_difference(free_bytes, set_aside);
+    if (bytes < room->bytes)
+        *room = (allowance){bytes, source};
+}
+
+static allowance find_room(uint64_t reserved, uint64_t user_limit)
+{
+    /* The system's figures leave out pages that are reserved but not yet touched. */
+    uint64_t untouched = size_difference(reserved, proc_bytes("self/status", "RssAnon:", 0));
+
+    allowance room = {UINT64_C(1) << 47, "in the address space"};
+    tighten(&room, user_limit, reserved, "under HMSX_MEMORY_LIMIT");
+    tighten(&room, proc_bytes("meminfo", "MemAvailable:", UINT64_MAX), untouched + MARGIN,
+            "in this machine's memory");
+    tighten(&room, cgroup_free_memory(""), untouched + MARGIN,
+            "under the memory limit of this job or container");
+    tighten(&room, free_under_rlimit(RLIMIT_AS, "VmSize:"), MARGIN, "under ulimit -v");
+    tighten(&room, free_under_rlimit(RLIMIT_DATA, "VmData:"), MARGIN, "under ulimit -d");
+    return room;
+}
+
+static hmsx_status reserve_with_new_lease(uint64_t bytes)
+{
+    uint64_t user_limit;
+    TRY(read_user_limit(&user_limit));
+
+    granted -= atomic_exchange(&credit, 0);
+    uint64_t reserved = granted;
+    allowance room = find_room(reserved, user_limit);
+    if (bytes > room.bytes)
+        return FAIL(HMSX_ERROR_MEMORY,
+                    "%" PRIu64 " more bytes are needed, but only %" PRIu64
+                    " are available %s (hmsx holds %" PRIu64 ")",
+                    bytes, room.bytes, room.source, reserved);
+
+    uint64_t lease = size_min(LEASE, (room.bytes - bytes) / 2);
+    granted += bytes + lease;
+    credit += lease;
+    return HMSX_OK;
+}
+
+hmsx_status reserve_memory(uint64_t bytes)
+{
+    uint64_t left = atomic_load_explicit(&credit, memory_order_relaxed);
+    while (left >= bytes)
+        if (atomic_compare_exchange_weak(&credit, &left, left - bytes))
+            return HMSX_OK;
+
+    pthread_mutex_lock(&lease_lock);
+    hmsx_status status = reserve_with_new_lease(bytes);
+    pthread_mutex_unlock(&lease_lock);
+    return status;
+}
+
+void release_memory(uint64_t bytes)
+{
+    /* A large credit would outlive the reading that granted it. */
+    if ((credit += bytes) > 2 * LEASE) {
+        pthread_mutex_lock(&lease_lock);
+        granted -= atomic_exchange(&credit, 0);
+        pthread_mutex_unlock(&lease_lock);
+    }
+}
+
+/* Each block starts with its size, so that it can be released. */
+typedef struct block_header {
+    _Alignas(max_align_t) uint64_t bytes;
+} block_header;
+
+void *budget_allocate(uint64_t count, size_t size)
+{
+    uint64_t bytes = size_sum(size_product(count, size), sizeof(block_header));
+    if (reserve_memory(bytes) != HMSX_OK)
+        return NULL;
+    block_header *block = bytes == (size_t)bytes ? calloc(1, bytes) : NULL;
+    if (!block) {
+        release_memory(bytes);
+        set_message("%" PRIu64 " more bytes are needed, but the system refused them", bytes);
+        return NULL;
+    }
+    block->bytes = bytes;
+    return block + 1;
+}
+
+void budget_free(void *memory)
+{
+    if (!memory)
+        return;
+    block_header *block = (block_header *)memory - 1;
+    uint64_t bytes = block->bytes;
+    free(block);
+    release_memory(bytes);
+}
+
+void *scratch_get(scratch *space, uint64_t bytes)
+{
+    if (bytes > space->bytes) {
+        void *larger = budget_allocate(bytes, 1);
+        if (!larger)
+            return NULL;
+        budget_free(space->memory);
+        *space = (scratch){larger, bytes};
+    }
+    return space->memory;
+}

@@ -1,0 +1,293 @@
+#include "models.h"
+
+#include "handles.h"
+#include "numbers.h"
+#include "queue.h"
+
+#include <string.h>
+
+static hmsx_status open_table(vector_table *table, uint64_t count)
+{
+    table->records = budget_allocate(count, sizeof *table->records);
+    table->slots = budget_allocate(count, sizeof *table->slots);
+    return table->records && table->slots ? HMSX_OK : HMSX_ERROR_MEMORY;
+}
+
+static hmsx_status allocate_tables(model_tables *models, const hmsx_shape *shape)
+{
+    uint64_t count = shape->model_count;
+    TRY(open_table(&models->frequencies, count));
+    TRY(open_table(&models->weights, count));
+    TRY(open_table(&models->rates, count + 1));
+    models->eigen_records = budget_allocate(count, sizeof *models->eigen_records);
+    models->eigens = budget_allocate(count, sizeof *models->eigens);
+    models->unit_rates = budget_allocate(shape->category_count, sizeof(double));
+    models->pattern_weights = budget_allocate(shape->pattern_count, sizeof(double));
+    models->bad_pattern_weights = budget_allocate(shape->pattern_count, sizeof(bool));
+    bool complete = models->eigen_records && models->eigens && models->unit_rates &&
+                    models->pattern_weights && models->bad_pattern_weights;
+    return complete ? HMSX_OK : HMSX_ERROR_MEMORY;
+}
+
+hmsx_status models_open(instance *self)
+{
+    model_tables *models = &self->models;
+    const hmsx_shape *shape = &self->shape;
+    TRY(allocate_tables(models, shape));
+
+    fill(models->unit_rates, shape->category_count, 1);
+    fill(models->pattern_weights, shape->pattern_count, 1);
+    hmsx_vector unit_rates = {++models->latest_version, models->unit_rates};
+    for (int32_t model = 0; model < shape->model_count; model++) {
+        models->eigen_records[model].use.cause = make_taint(TAINT_UNSET_EIGEN, model);
+        models->frequencies.records[model].use.cause = make_taint(TAINT_UNSET_FREQUENCIES, model);
+        models->weights.records[model].use.cause = make_taint(TAINT_UNSET_WEIGHTS, model);
+        models->rates.slots[model] = unit_rates;
+    }
+    models->rates.slots[shape->model_count] = unit_rates;
+    models->view = (hmsx_models){
+        .eigens = models->eigens,
+        .frequencies = models->frequencies.slots,
+        .category_weights = models->weights.slots,
+        .category_rates = models->rates.slots,
+        .pattern_weights = {++models->latest_version, models->pattern_weights},
+    };
+    return HMSX_OK;
+}
+
+static void free_records(model_record *records, int32_t count)
+{
+    for (int32_t model = 0; records && model < count; model++)
+        budget_free(records[model].storage);
+    budget_free(records);
+}
+
+void models_close(instance *self)
+{
+    model_tables *models = &self->models;
+    vector_table *tables[] = {&models->frequencies, &models->weights, &models->rates};
+    for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++) {
+        free_records(tables[i]->records, self->shape.model_count);
+        budget_free(tables[i]->slots);
+    }
+    free_records(models->eigen_records, self->shape.model_count);
+    budget_free(models->eigens);
+    budget_free(models->unit_rates);
+    budget_free(models->pattern_weights);
+    budget_free(models->bad_pattern_weights);
+}
+
+static bool same_bits(const double *a, const double *b, size_t count)
+{
+    return memcmp((const void *)a, (const void *)b, count * sizeof *a) == 0;
+}
+
+/* Retires a slot's values, and gives it storage for `count` new ones. */
+static hmsx_status begin_change(instance *self, model_record *slot, uint64_t *version, size_t count)
+{
+    TRY(queue_settle(self, &slot->use));
+    *version = 0;
+    if (!slot->storage)
+        slot->storage = budget_allocate(count, sizeof(double));
+    if (slot->storage)
+        return HMSX_OK;
+    slot->use.cause = note_failure(self, HMSX_ERROR_MEMORY);
+    return HMSX_ERROR_MEMORY;
+}
+
+/* ---- Eigen systems: stored as V, W, the real parts and the imaginary parts ---- */
+
+static hmsx_status check_pairs(const double *imaginary, size_t states)
+{
+    /* After a part that is not finite, the pairs are unknown, and the slot will be tainted. */
+    for (size_t i = 0; imaginary && i < states && isfinite(imaginary[i]); i++) {
+        if (imaginary[i] == 0)
+            continue;
+        if (i + 1 == states)
+            return REFUSE("imaginary[%zu] is %g, but the last eigenvalue has no next one to pair "
+                          "with; it must be 0",
+                          i, imaginary[i]);
+        i++;
+    }
+    return HMSX_OK;
+}
+
+static bool same_eigenvalues(const hmsx_eigen_system *held, const double *real,
+                             const double *imaginary, size_t states)
+{
+    if (!imaginary)
+        return !held->imaginary && same_bits(held->real, real, states);
+    for (size_t i = 0; i < states; i += imaginary[i] == 0 ? 1 : 2) {
+        double held_imaginary = held->imaginary ? held->imaginary[i] : 0;
+        if (!same_bits(&held->real[i], &real[i], 1) || held_imaginary != imaginary[i])
+            return false;
+    }
+    return true;
+}
+
+/* Writes each pair as (a, b), (a, -b). Returns whether there is any. */
+static bool store_eigenvalues(double *stored_real, double *stored_imaginary, const double *real,
+                              const double *imaginary, size_t states)
+{
+    bool paired = false;
+    for (size_t i = 0; i < states; i++) {
+        stored_real[i] = real[i];
+        stored_imaginary[i] = imaginary ? imaginary[i] : 0;
+        if (stored_imaginary[i] != 0 && i + 1 < states) {
+            stored_real[i + 1] = real[i];
+            stored_imaginary[i + 1] = -stored_imaginary[i];
+            paired = true;
+            i++;
+        }
+    }
+    return paired;
+}
+
+static hmsx_status set_eigen_system(instance *self, int32_t model, const double *vectors,
+                                    const double *inverse, size_t matrix_count, const double *real,
+                                    const double *imaginary, size_t value_count)
+{
+    size_t states = self->shape.state_count, square = states * states;
+    TRY(check_index("model", model, self->shape.model_count));
+    TRY(check_array("vectors", vectors, matrix_count, square, "states x states"));
+    TRY(check_pointer("inverse", inverse));
+    TRY(check_array("real", real, value_count, states, "states"));
+    TRY(check_pairs(imaginary, states));
+
+    model_record *slot = &self->models.eigen_records[model];
+    hmsx_eigen_system *system = &self->models.eigens[model];
+    if (system->version && same_eigenvalues(system, real, imaginary, states) &&
+        same_bits(system->vectors, vectors, square) && same_bits(system->inverse, inverse, square))
+        return HMSX_OK;
+
+    size_t total = 2 * square + 2 * states;
+    TRY(begin_change(self, slot, &system->version, total));
+    double *stored_inverse = slot->storage + square;
+    double *stored_real = stored_inverse + square;
+    double *stored_imaginary = stored_real + states;
+    memcpy(slot->storage, vectors, square * sizeof *vectors);
+    memcpy(stored_inverse, inverse, square * sizeof *inverse);
+    bool paired = store_eigenvalues(stored_real, stored_imaginary, real, imaginary, states);
+
+    slot->use.cause = all_finite(slot->storage, total) ? 0 : make_taint(TAINT_BAD_EIGEN, model);
+    if (!slot->use.cause)
+        *system = (hmsx_eigen_system){++self->models.latest_version, slot->storage, stored_inverse,
+                                      stored_real, paired ? stored_imaginary : NULL};
+    return HMSX_OK;
+}
+
+hmsx_status hmsx_set_eigen_system(hmsx_instance handle, int32_t model, const double *vectors,
+                                  const double *inverse, size_t matrix_count, const double *real,
+                                  const double *imaginary, size_t value_count)
+{
+    RETURN_CALL(handle, set_eigen_system, model, vectors, inverse, matrix_count, real, imaginary,
+                value_count);
+}
+
+/* ---- Frequencies, category weights and category rates ---- */
+
+/* `fault` is what is wrong with the values, if anything. */
+static hmsx_status set_vector(instance *self, vector_table *table, int32_t model,
+                              const double *values, size_t count, taint_kind fault)
+{
+    TRY(check_index("model", model, self->shape.model_count));
+    model_record *slot = &table->records[model];
+    hmsx_vector *vector = &table->slots[model];
+    if (vector->version && same_bits(vector->values, values, count))
+        return HMSX_OK;
+
+    TRY(begin_change(self, slot, &vector->version, count));
+    slot->use.cause = fault ? make_taint(fault, model) : 0;
+    if (!fault) {
+        memcpy(slot->storage, values, count * sizeof *values);
+        *vector = (hmsx_vector){++self->models.latest_version, slot->storage};
+    }
+    return HMSX_OK;
+}
+
+static hmsx_status set_frequencies(instance *self, int32_t model, const double *frequencies,
+                                   size_t count)
+{
+    TRY(check_array("frequencies", frequencies, count, self->shape.state_count, "states"));
+    taint_kind fault = all_finite(frequencies, count) ? TAINT_NONE : TAINT_BAD_FREQUENCIES;
+    return set_vector(self, &self->models.frequencies, model, frequencies, count, fault);
+}
+
+hmsx_status hmsx_set_frequencies(hmsx_instance handle, int32_t model, const double *frequencies,
+                                 size_t count)
+{
+    RETURN_CALL(handle, set_frequencies, model, frequencies, count);
+}
+
+static hmsx_status set_category_weights(instance *self, int32_t model, const double *weights,
+                                        size_t count)
+{
+    TRY(check_array("weights", weights, count, self->shape.category_count, "categories"));
+    taint_kind fault = all_finite(weights, count) ? TAINT_NONE : TAINT_BAD_WEIGHTS;
+    return set_vector(self, &self->models.weights, model, weights, count, fault);
+}
+
+hmsx_status hmsx_set_category_weights(hmsx_instance handle, int32_t model, const double *weights,
+                                      size_t count)
+{
+    RETURN_CALL(handle, set_category_weights, model, weights, count);
+}
+
+static hmsx_status set_category_rates(instance *self, int32_t model, const double *rates,
+                                      size_t count)
+{
+    TRY(check_array("rates", rates, count, self->shape.category_count, "categories"));
+    taint_kind fault = TAINT_NONE;
+    for (size_t category = 0; category < count; category++)
+        if (!isfinite(rates[category]) || rates[category] < 0)
+            fault = TAINT_BAD_RATES;
+    return set_vector(self, &self->models.rates, model, rates, count, fault);
+}
+
+hmsx_status hmsx_set_category_rates(hmsx_instance handle, int32_t model, const double *rates,
+                                    size_t count)
+{
+    RETURN_CALL(handle, set_category_rates, model, rates, count);
+}
+
+/* ---- Pattern weights: only queries read them, so no queued step does ---- */
+
+void taint_pattern_weights(instance *self)
+{
+    for (int32_t partition = 0; partition < self->partition_count; partition++)
+        self->partitions[partition].weight_cause = 0;
+    for (int32_t pattern = self->shape.pattern_count; pattern-- > 0;)
+        if (self->models.bad_pattern_weights[pattern])
+            self->partitions[self->pattern_partitions[pattern]].weight_cause =
+                make_taint(TAINT_BAD_PATTERN_WEIGHT, pattern);
+}
+
+static bool any_bad_pattern_weight(const instance *self)
+{
+    for (int32_t partition = 0; partition < self->partition_count; partition++)
+        if (self->partitions[partition].weight_cause)
+            return true;
+    return false;
+}
+
+static hmsx_status set_pattern_weights(instance *self, const double *weights, size_t count)
+{
+    model_tables *models = &self->models;
+    TRY(check_array("weights", weights, count, self->shape.pattern_count, "patterns"));
+    if (same_bits(models->pattern_weights, weights, count) && !any_bad_pattern_weight(self))
+        return HMSX_OK;
+
+    for (size_t pattern = 0; pattern < count; pattern++) {
+        bool bad = !isfinite(weights[pattern]);
+        models->bad_pattern_weights[pattern] = bad;
+        models->pattern_weights[pattern] = bad ? 0 : weights[pattern];
+    }
+    models->view.pattern_weights.version = ++models->latest_version;
+    taint_pattern_weights(self);
+    return HMSX_OK;
+}
+
+hmsx_status hmsx_set_pattern_weights(hmsx_instance handle, const double *weights, size_t count)
+{
+    RETURN_CALL(handle, set_pattern_weights, weights, count);
+}
