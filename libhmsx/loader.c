@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <ltdl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -74,13 +75,25 @@ static lt_dlhandle open_with_ltdl(const char *path)
     return module;
 }
 
+/* Under OMP_PROC_BIND, GCC's OpenMP runtime ties the thread that loads it to one processor. */
+static void *open_keeping_affinity(const char *path)
+{
+    cpu_set_t before[8], after[8]; /* Enough for 8,192 processors. */
+    bool is_known = sched_getaffinity(0, sizeof before, before) == 0;
+    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (is_known && sched_getaffinity(0, sizeof after, after) == 0 &&
+        !CPU_EQUAL_S(sizeof before, before, after))
+        sched_setaffinity(0, sizeof before, before);
+    return module;
+}
+
 static const hmsx_plugin *find_entry(const char *path, char *problem)
 {
     /*
      * libltdl reports most failures as "file not found", and binds lazily, so that a missing symbol
      * would end the process at its first use. Opening the file directly first mends both.
      */
-    void *probe = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *probe = open_keeping_affinity(path);
     if (!probe) {
         snprintf(problem, PROBLEM_SIZE, "it does not load: %s", dlerror());
         return NULL;

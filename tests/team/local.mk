@@ -6,4 +6,7 @@ tests_team_team_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)
 tests_team_team_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
 tests_team_team_LDADD = tests/support/libsuite.la plugins/cpu/libteam.la -lm
 
+unit_tests += tests/team/loading
+tests_team_loading_LDADD = $(test_libs)
+
 script_tests += tests/team/settings.sh
