@@ -20,6 +20,7 @@ AC_SUBST([WARNING_CFLAGS])
 AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl-dev])])
 
 HMSX_CPU_PLUGIN
+HMSX_BENCH
 HMSX_TESTS
 
 AC_CONFIG_FILES([libhmsx/hmsx.pc])

@@ -66,3 +66,4 @@ clean-stage:
 
 
 include tests/team/local.mk
+include tests/bench/local.mk

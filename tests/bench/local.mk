@@ -1,0 +1,4 @@
+unit_tests += tests/bench/data
+tests_bench_data_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)
+tests_bench_data_LDADD = tests/support/libsuite.la benchmarks/libdata.la
+
