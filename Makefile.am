@@ -21,6 +21,7 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE
 
+include m4/relocatable.mk
 include libhmsx/local.mk
 include plugins/reference/local.mk
 include plugins/cpu/team.mk

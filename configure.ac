@@ -10,6 +10,7 @@ AC_CANONICAL_HOST
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static dlopen])
+HMSX_RELOCATABLE
 PKG_PROG_PKG_CONFIG
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
@@ -21,6 +22,7 @@ AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl
 
 HMSX_CPU_PLUGIN
 HMSX_BENCH
+HMSX_JAVA
 HMSX_TESTS
 
 AC_CONFIG_FILES([libhmsx/hmsx.pc])
@@ -29,6 +31,7 @@ AC_OUTPUT
 
 AC_MSG_NOTICE([hmsx $PACKAGE_VERSION will be installed in $prefix
   Unit tests:   $tests_summary
+  Java:         $java_summary
   CPU kernels:  $cpu_kernels
   Vector math:  $vector_math_summary
   Threads:      $threads_summary])

@@ -1,0 +1,74 @@
+/* What the front keeps for each BEAGLE instance, beside the hmsx instance that does the work. */
+#ifndef HMSX_BEAGLE_INSTANCE_H
+#define HMSX_BEAGLE_INSTANCE_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+#include "report.h"
+
+/** Fixed at creation. */
+typedef struct front_shape {
+    int tips, states, patterns, categories;
+    int buffers, matrices, models, scales;
+    long flags;
+} front_shape;
+
+typedef struct front_instance {
+    hmsx_instance handle;
+    front_shape shape;
+    const char *call;    /**< The function under way, for messages. */
+    int partition_count; /**< 0 until the client sets partitions. */
+    bool evaluated;      /**< `latest` and some site values exist. */
+    bool unset_reported;
+    hmsx_result latest;
+    void *scratch;
+    size_t scratch_size;
+} front_instance;
+
+/** Takes over the handle, and returns the new instance's number; or destroys it, and fails. */
+int front_register(hmsx_instance handle, const front_shape *shape);
+
+/** Locks an instance against other calls and finalizing. If there is none: says so, and NULL. */
+front_instance *front_lock(int number, const char *call);
+void front_unlock(front_instance **locked);
+
+/** Opens a BEAGLE function: declares `self`, locked until the function returns. */
+#define FRONT_ENTER(number)                                                                        \
+    __attribute__((cleanup(front_unlock))) front_instance *self = front_lock(number, __func__);    \
+    if (!self)                                                                                     \
+    return BEAGLE_ERROR_UNINITIALIZED_INSTANCE
+
+/** Room for a translated call, reused by the next. Without memory: says so, and NULL. */
+void *front_scratch(front_instance *self, size_t count, size_t size);
+
+/** Explains a failure of libhmsx, and returns BEAGLE's code for it. */
+int front_failure(front_instance *self, hmsx_status status) __attribute__((cold));
+
+static inline int front_result(front_instance *self, hmsx_status status)
+{
+    return status == HMSX_OK ? BEAGLE_SUCCESS : front_failure(self, status);
+}
+
+/** For getters and gradients, which let NaN through: any code would be an exception in Java. */
+static inline int front_lenient_result(front_instance *self, hmsx_status status)
+{
+    return front_result(self, status == HMSX_ERROR_NOT_FINITE ? HMSX_OK : status);
+}
+
+static inline size_t front_matrix_size(const front_shape *shape)
+{
+    return (size_t)shape->categories * (size_t)shape->states * (size_t)shape->states;
+}
+
+static inline size_t front_tip_size(const front_shape *shape)
+{
+    return (size_t)shape->patterns * (size_t)shape->states;
+}
+
+static inline size_t front_partials_size(const front_shape *shape)
+{
+    return (size_t)shape->categories * front_tip_size(shape);
+}
+
+#endif

@@ -1,0 +1,7 @@
+/* What BEAGLE's clients expect to find beside beagle.h. */
+#ifndef HMSX_BEAGLE_PLATFORM_H
+#define HMSX_BEAGLE_PLATFORM_H
+
+#define BEAGLE_DLLEXPORT __attribute__((visibility("default")))
+
+#endif

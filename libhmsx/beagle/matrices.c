@@ -1,0 +1,185 @@
+/* Transition matrices: computed, combined, set and read. */
+#include <string.h>
+
+#include "check.h"
+
+enum { ORDER_COUNT = 3 };
+
+/* One of the three update calls. A list of slots, where there is one, replaces the single slot. */
+typedef struct update_call {
+    int eigen, rates;
+    const int *eigen_by_matrix, *rates_by_matrix, *eigen_by_category;
+    const int *matrices[ORDER_COUNT]; /* Probabilities, then their derivatives. */
+    const double *lengths;
+    int count;
+} update_call;
+
+static int update(front_instance *self, const update_call *call)
+{
+    if (!check_list(self, "the list of matrices", call->matrices[0], call->count) ||
+        !check_list(self, "the list of lengths", call->lengths, call->count))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    hmsx_matrix_update *updates = front_scratch(self, call->count, ORDER_COUNT * sizeof *updates);
+    if (!updates)
+        return BEAGLE_ERROR_OUT_OF_MEMORY;
+
+    size_t count = 0;
+    for (int i = 0; i < call->count; i++) {
+        hmsx_matrix_update entry = {
+            .matrix = call->matrices[0][i],
+            .eigen = call->eigen_by_matrix ? call->eigen_by_matrix[i] : call->eigen,
+            .rates = call->rates_by_matrix ? call->rates_by_matrix[i] : call->rates,
+            .length = call->lengths[i],
+        };
+        updates[count++] = entry;
+        for (entry.order = 1; entry.order < ORDER_COUNT; entry.order++) {
+            const int *derivatives = call->matrices[entry.order];
+            if (derivatives && derivatives[i] != BEAGLE_OP_NONE) {
+                entry.matrix = derivatives[i];
+                updates[count++] = entry;
+            }
+        }
+    }
+    if (!call->eigen_by_category)
+        return front_result(self, hmsx_update_matrices(self->handle, updates, count));
+    hmsx_status status = hmsx_update_matrices_by_category(self->handle, call->eigen_by_category,
+                                                          self->shape.categories, updates, count);
+    return front_result(self, status);
+}
+
+int beagleUpdateTransitionMatrices(int instance, int eigenIndex, const int *matrices,
+                                   const int *firstDerivatives, const int *secondDerivatives,
+                                   const double *lengths, int count)
+{
+    FRONT_ENTER(instance);
+    update_call call = {
+        .eigen = eigenIndex,
+        .rates = 0,
+        .matrices = {matrices, firstDerivatives, secondDerivatives},
+        .lengths = lengths,
+        .count = count,
+    };
+    return update(self, &call);
+}
+
+int beagleUpdateTransitionMatricesWithMultipleModels(int instance, const int *eigenIndices,
+                                                     const int *rateIndices, const int *matrices,
+                                                     const int *firstDerivatives,
+                                                     const int *secondDerivatives,
+                                                     const double *lengths, int count)
+{
+    FRONT_ENTER(instance);
+    if (!check_list(self, "the list of eigen systems", eigenIndices, count) ||
+        !check_list(self, "the list of rates", rateIndices, count) ||
+        !check_indices(self, "an index of rates", rateIndices, count, self->shape.models))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    update_call call = {
+        .eigen_by_matrix = eigenIndices,
+        .rates_by_matrix = rateIndices,
+        .matrices = {matrices, firstDerivatives, secondDerivatives},
+        .lengths = lengths,
+        .count = count,
+    };
+    return update(self, &call);
+}
+
+int beagleUpdateTransitionMatricesWithModelCategories(int instance, int *eigenIndices,
+                                                      const int *matrices,
+                                                      const int *firstDerivatives,
+                                                      const int *secondDerivatives,
+                                                      const double *lengths, int count)
+{
+    FRONT_ENTER(instance);
+    if (!check_list(self, "the list of eigen systems", eigenIndices, count))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    update_call call = {
+        .rates = HMSX_NONE,
+        .eigen_by_category = eigenIndices,
+        .matrices = {matrices, firstDerivatives, secondDerivatives},
+        .lengths = lengths,
+        .count = count,
+    };
+    return update(self, &call);
+}
+
+static int combine(front_instance *self, hmsx_combination_kind kind, const int *first,
+                   const int *second, const int *results, int count)
+{
+    if (!check_list(self, "the first list of operands", first, count) ||
+        !check_list(self, "the second list of operands", second, count) ||
+        !check_list(self, "the list of results", results, count))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    hmsx_matrix_combination *combinations = front_scratch(self, count, sizeof *combinations);
+    if (!combinations)
+        return BEAGLE_ERROR_OUT_OF_MEMORY;
+    for (int i = 0; i < count; i++)
+        combinations[i] = (hmsx_matrix_combination){kind, results[i], first[i], second[i]};
+    return front_result(self, hmsx_combine_matrices(self->handle, combinations, count));
+}
+
+int beagleConvolveTransitionMatrices(int instance, const int *first, const int *second,
+                                     const int *results, int count)
+{
+    FRONT_ENTER(instance);
+    return combine(self, HMSX_MATRIX_PRODUCT, first, second, results, count);
+}
+
+int beagleAddTransitionMatrices(int instance, const int *first, const int *second,
+                                const int *results, int count)
+{
+    FRONT_ENTER(instance);
+    return combine(self, HMSX_MATRIX_SUM, first, second, results, count);
+}
+
+int beagleTransposeTransitionMatrices(int instance, const int *inputs, const int *results,
+                                      int count)
+{
+    FRONT_ENTER(instance);
+    return combine(self, HMSX_MATRIX_TRANSPOSE, inputs, inputs, results, count);
+}
+
+static int set_matrix(front_instance *self, int matrix, const double *values, double padding)
+{
+    size_t size = front_matrix_size(&self->shape);
+    return front_result(self, hmsx_set_matrix(self->handle, matrix, values, size, padding));
+}
+
+int beagleSetTransitionMatrix(int instance, int matrix, const double *values, double padding)
+{
+    FRONT_ENTER(instance);
+    return set_matrix(self, matrix, values, padding);
+}
+
+int beagleSetDifferentialMatrix(int instance, int matrix, const double *values)
+{
+    FRONT_ENTER(instance);
+    return set_matrix(self, matrix, values, 0);
+}
+
+int beagleSetTransitionMatrices(int instance, const int *matrices, const double *values,
+                                const double *paddings, int count)
+{
+    FRONT_ENTER(instance);
+    if (!check_list(self, "the list of matrices", matrices, count) ||
+        !check_list(self, "the array of values", values, count) ||
+        !check_list(self, "the list of paddings", paddings, count) ||
+        !check_indices(self, "a matrix index", matrices, count, self->shape.matrices))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    size_t size = front_matrix_size(&self->shape);
+    int code = BEAGLE_SUCCESS;
+    for (int i = 0; i < count && code == BEAGLE_SUCCESS; i++)
+        code = set_matrix(self, matrices[i], values + i * size, paddings[i]);
+    return code;
+}
+
+int beagleGetTransitionMatrix(int instance, int matrix, double *values)
+{
+    FRONT_ENTER(instance);
+    size_t size = front_matrix_size(&self->shape);
+    hmsx_status status = hmsx_get_matrix(self->handle, matrix, values, size);
+    if (status != HMSX_ERROR_UNSET)
+        return front_lenient_result(self, status);
+    /* BEAST X reads the matrix of every node, though it never writes the root's. */
+    memset(values, 0, size * sizeof *values);
+    return BEAGLE_SUCCESS;
+}

@@ -1,0 +1,122 @@
+/* Post-order and pre-order operations. */
+#include "check.h"
+
+/* BEAGLE's two kinds of operation begin with the same fields. */
+#define TRANSLATED(operation)                                                                      \
+    {                                                                                              \
+        (operation)->destinationPartials, (operation)->child1Partials,                             \
+            (operation)->child1TransitionMatrix, (operation)->child2Partials,                      \
+            (operation)->child2TransitionMatrix                                                    \
+    }
+
+typedef enum direction { POSTORDER, PREORDER } direction;
+
+/* An array of these is an array of either member. */
+typedef union any_operation {
+    hmsx_operation post;
+    hmsx_preorder_operation pre;
+} any_operation;
+_Static_assert(sizeof(hmsx_operation) == sizeof(hmsx_preorder_operation),
+               "operations differ in size");
+
+static int update(front_instance *self, direction order, const BeagleOperation *operations,
+                  int count, int cumulative)
+{
+    if (!check_list(self, "the list of operations", operations, count) ||
+        !check_scale(self, cumulative))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    any_operation *translated = front_scratch(self, count, sizeof *translated);
+    if (!translated)
+        return BEAGLE_ERROR_OUT_OF_MEMORY;
+    for (int i = 0; i < count; i++) {
+        const BeagleOperation *operation = &operations[i];
+        if (!check_scale(self, operation->destinationScaleWrite) ||
+            !check_scale(self, operation->destinationScaleRead))
+            return BEAGLE_ERROR_OUT_OF_RANGE;
+        translated[i] = (any_operation){TRANSLATED(operation)};
+    }
+    hmsx_status status = order == POSTORDER
+                             ? hmsx_update_partials(self->handle, &translated->post, count)
+                             : hmsx_update_preorder(self->handle, &translated->pre, count);
+    return front_result(self, status);
+}
+
+static int update_by_partition(front_instance *self, direction order,
+                               const BeagleOperationByPartition *operations, int count)
+{
+    if (!check_partitioned(self) || !check_list(self, "the list of operations", operations, count))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    any_operation *translated = front_scratch(self, count, sizeof *translated + sizeof(int32_t));
+    if (!translated)
+        return BEAGLE_ERROR_OUT_OF_MEMORY;
+    int32_t *partitions = (int32_t *)(translated + count);
+    for (int i = 0; i < count; i++) {
+        const BeagleOperationByPartition *operation = &operations[i];
+        if (!check_scale(self, operation->destinationScaleWrite) ||
+            !check_scale(self, operation->destinationScaleRead) ||
+            !check_scale(self, operation->cumulativeScaleIndex))
+            return BEAGLE_ERROR_OUT_OF_RANGE;
+        translated[i] = (any_operation){TRANSLATED(operation)};
+        partitions[i] = operation->partition;
+    }
+    hmsx_status status =
+        order == POSTORDER
+            ? hmsx_update_partials_by_partition(self->handle, &translated->post, partitions, count)
+            : hmsx_update_preorder_by_partition(self->handle, &translated->pre, partitions, count);
+    return front_result(self, status);
+}
+
+int beagleUpdatePartials(int instance, const BeagleOperation *operations, int count,
+                         int cumulativeScale)
+{
+    FRONT_ENTER(instance);
+    return update(self, POSTORDER, operations, count, cumulativeScale);
+}
+
+int beagleUpdatePrePartials(int instance, const BeagleOperation *operations, int count,
+                            int cumulativeScale)
+{
+    FRONT_ENTER(instance);
+    return update(self, PREORDER, operations, count, cumulativeScale);
+}
+
+int beagleUpdatePartialsByPartition(int instance, const BeagleOperationByPartition *operations,
+                                    int count)
+{
+    FRONT_ENTER(instance);
+    return update_by_partition(self, POSTORDER, operations, count);
+}
+
+int beagleUpdatePrePartialsByPartition(int instance, const BeagleOperationByPartition *operations,
+                                       int count)
+{
+    FRONT_ENTER(instance);
+    return update_by_partition(self, PREORDER, operations, count);
+}
+
+int beagleSetRootPrePartials(int instance, const int *buffers, const int *frequencyIndices,
+                             int count)
+{
+    FRONT_ENTER(instance);
+    const front_shape *shape = &self->shape;
+    if (!check_list(self, "the list of buffers", buffers, count) ||
+        !check_list(self, "the list of frequencies", frequencyIndices, count) ||
+        !check_indices(self, "an index of frequencies", frequencyIndices, count, shape->models))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    for (int i = 0; i < count; i++) {
+        if (!check_range(self->call, "a buffer index", buffers[i], shape->tips, shape->buffers - 1))
+            return BEAGLE_ERROR_OUT_OF_RANGE;
+    }
+    hmsx_status status = HMSX_OK;
+    for (int i = 0; i < count && status == HMSX_OK; i++)
+        status = hmsx_set_root_preorder(self->handle, buffers[i], frequencyIndices[i]);
+    return front_result(self, status);
+}
+
+int beagleWaitForPartials(int instance, const int *buffers, int count)
+{
+    FRONT_ENTER(instance);
+    bool valid = check_list(self, "the list of buffers", buffers, count) &&
+                 check_indices(self, "a buffer index", buffers, count, self->shape.buffers);
+    return valid ? BEAGLE_SUCCESS : BEAGLE_ERROR_OUT_OF_RANGE;
+}

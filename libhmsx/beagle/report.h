@@ -1,0 +1,24 @@
+/* BEAGLE's clients cannot ask for a message, so the front explains errors on stderr. */
+#ifndef HMSX_BEAGLE_REPORT_H
+#define HMSX_BEAGLE_REPORT_H
+
+#include <hmsx/hmsx.h>
+
+#include "libhmsbeagle/beagle.h"
+
+enum { FRONT_MESSAGE_SIZE = 2048 };
+
+/** Prints "hmsx: CALL: MESSAGE", unless this thread has just done so, and returns `code`. */
+int front_report(int code, const char *call, const char *format, ...)
+    __attribute__((cold, format(printf, 3, 4)));
+
+/** Adds a sentence to a message of FRONT_MESSAGE_SIZE, cut short if it must be. */
+void front_add_reason(char *reasons, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/** BEAGLE's code for a status. */
+int front_code(hmsx_status status);
+
+/** Formats a string that lasts for the process, as clients expect. Equal strings are kept once. */
+char *front_lasting_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

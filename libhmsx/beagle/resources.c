@@ -1,0 +1,147 @@
+#include "resources.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static pthread_once_t listing = PTHREAD_ONCE_INIT;
+static front_resource resources[MOST_RESOURCES];
+static BeagleResource listed[MOST_RESOURCES];
+static int resource_count;
+static char problems[FRONT_MESSAGE_SIZE];
+
+const char *beagleGetVersion(void)
+{
+    /* BEAST X needs a major version of 4, and BEAST 1.10 drops features if the minor one is 0. */
+    return "4.1.0";
+}
+
+const char *beagleGetCitation(void)
+{
+    return front_lasting_text(
+        "Using hmsx %s for likelihoods, through the interface of BEAGLE %s.\n", hmsx_version(),
+        beagleGetVersion());
+}
+
+front_resource front_unlisted_cpu(void)
+{
+    static char name[] = "CPU", description[] = "hmsx";
+    long supported = front_common_flags() | FLAGS_PRECISION | FLAGS_VECTOR | FLAGS_THREADED |
+                     BEAGLE_FLAG_PROCESSOR_CPU | BEAGLE_FLAG_FRAMEWORK_CPU;
+    return (front_resource){
+        .number = CPU_RESOURCE,
+        .device = "cpu:0",
+        .kernels = "",
+        .listed = {name, description, supported, BEAGLE_FLAG_FRAMEWORK_CPU},
+    };
+}
+
+static long framework_of(const hmsx_device_info *device)
+{
+    if (strcmp(device->plugin, "cuda") == 0)
+        return BEAGLE_FLAG_FRAMEWORK_CUDA;
+    if (strcmp(device->plugin, "opencl") == 0)
+        return BEAGLE_FLAG_FRAMEWORK_OPENCL;
+    return device->features & HMSX_DEVICE_GPU ? 0 : BEAGLE_FLAG_FRAMEWORK_CPU;
+}
+
+static long supported_flags(const hmsx_device_info *device)
+{
+    uint32_t features = device->features;
+    return front_common_flags() | front_kernel_flags(device->kernels) | framework_of(device) |
+           (features & HMSX_DEVICE_GPU ? BEAGLE_FLAG_PROCESSOR_GPU : BEAGLE_FLAG_PROCESSOR_CPU) |
+           (features & HMSX_DEVICE_DOUBLE ? BEAGLE_FLAG_PRECISION_DOUBLE : 0) |
+           (features & HMSX_DEVICE_SINGLE ? BEAGLE_FLAG_PRECISION_SINGLE : 0) |
+           (features & HMSX_DEVICE_THREADS ? FLAGS_THREADED : 0);
+}
+
+/* BEAST prints each part between bars on a line of its own. */
+static char *describe(const hmsx_device_info *device)
+{
+    enum { MEBIBYTE = 1 << 20 };
+    const char *memory =
+        device->memory_bytes == 0
+            ? ""
+            : front_lasting_text(" | Memory (MiB): %llu",
+                                 (unsigned long long)device->memory_bytes / MEBIBYTE);
+    return front_lasting_text("hmsx %s device %s: %s | Kernels: %s%s", hmsx_version(), device->name,
+                              device->description, device->kernels, memory);
+}
+
+static void add_device(const hmsx_device_info *device)
+{
+    bool is_cpu = strcmp(device->name, resources[CPU_RESOURCE].device) == 0;
+    if (!is_cpu && resource_count == MOST_RESOURCES)
+        return;
+    int number = is_cpu ? CPU_RESOURCE : resource_count++;
+    char *name = is_cpu ? resources[CPU_RESOURCE].listed.name
+                        : front_lasting_text("%s", device->description);
+    resources[number] = (front_resource){
+        .number = number,
+        .device = device->name,
+        .kernels = device->kernels,
+        .on_request = device->features & HMSX_DEVICE_ON_REQUEST,
+        .listed = {name, describe(device), supported_flags(device), framework_of(device)},
+    };
+}
+
+static void note_plugin_problems(void)
+{
+    size_t count = 0;
+    hmsx_get_plugin_count(&count);
+    for (size_t i = 0; i < count; i++) {
+        hmsx_plugin_info plugin = {.size = sizeof plugin};
+        if (hmsx_get_plugin_info(i, &plugin) == HMSX_OK && plugin.problem)
+            front_add_reason(problems, "%s: %s", plugin.name, plugin.problem);
+    }
+}
+
+static void list_devices(void)
+{
+    /* Clients take resource 0 for granted. If its plugin is missing, creation says so. */
+    resources[resource_count++] = front_unlisted_cpu();
+    size_t count = 0;
+    hmsx_get_device_count(&count);
+    for (size_t i = 0; i < count; i++) {
+        hmsx_device_info device = {.size = sizeof device};
+        if (hmsx_get_device_info(i, &device) != HMSX_OK || strcmp(device.plugin, "reference") == 0)
+            continue;
+        if (device.problem)
+            front_add_reason(problems, "%s: %s", device.name, device.problem);
+        else
+            add_device(&device);
+    }
+    note_plugin_problems();
+    for (int i = 0; i < resource_count; i++)
+        listed[i] = resources[i].listed;
+}
+
+int front_resource_count(void)
+{
+    pthread_once(&listing, list_devices);
+    return resource_count;
+}
+
+const front_resource *front_get_resource(int number)
+{
+    return number >= 0 && number < front_resource_count() ? &resources[number] : NULL;
+}
+
+const char *front_resource_problems(void)
+{
+    pthread_once(&listing, list_devices);
+    return problems;
+}
+
+static BeagleResourceList public_list;
+
+static void publish_list(void)
+{
+    public_list = (BeagleResourceList){listed, front_resource_count()};
+}
+
+BeagleResourceList *beagleGetResourceList(void)
+{
+    static pthread_once_t publishing = PTHREAD_ONCE_INIT;
+    pthread_once(&publishing, publish_list);
+    return &public_list;
+}

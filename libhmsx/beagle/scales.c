@@ -1,0 +1,88 @@
+/* Scale buffers. hmsx rescales by itself, so they all hold the factor 1 and need no storage. */
+#include <string.h>
+
+#include "check.h"
+
+static int verdict(bool valid)
+{
+    return valid ? BEAGLE_SUCCESS : BEAGLE_ERROR_OUT_OF_RANGE;
+}
+
+static bool check_partition(const front_instance *self, int partition)
+{
+    return check_partitioned(self) &&
+           check_index(self, "the partition", partition, self->partition_count);
+}
+
+static bool check_scale_list(const front_instance *self, const int *scales, int count,
+                             int cumulative)
+{
+    if (!check_list(self, "the list of scale buffers", scales, count) ||
+        !check_scale(self, cumulative))
+        return false;
+    /* Under its "auto" scheme BEAST lists partials instead, even if SCALING_AUTO was not granted.
+     */
+    int end = self->shape.scales;
+    if (cumulative == BEAGLE_OP_NONE && end < self->shape.buffers)
+        end = self->shape.buffers;
+    for (int i = 0; i < count; i++) {
+        if (!check_range(self->call, "a scale index", scales[i], BEAGLE_OP_NONE, end - 1))
+            return false;
+    }
+    return true;
+}
+
+int beagleAccumulateScaleFactors(int instance, const int *scales, int count, int cumulativeScale)
+{
+    FRONT_ENTER(instance);
+    return verdict(check_scale_list(self, scales, count, cumulativeScale));
+}
+
+int beagleRemoveScaleFactors(int instance, const int *scales, int count, int cumulativeScale)
+{
+    FRONT_ENTER(instance);
+    return verdict(check_scale_list(self, scales, count, cumulativeScale));
+}
+
+int beagleAccumulateScaleFactorsByPartition(int instance, const int *scales, int count,
+                                            int cumulativeScale, int partition)
+{
+    FRONT_ENTER(instance);
+    return verdict(check_partition(self, partition) &&
+                   check_scale_list(self, scales, count, cumulativeScale));
+}
+
+int beagleRemoveScaleFactorsByPartition(int instance, const int *scales, int count,
+                                        int cumulativeScale, int partition)
+{
+    FRONT_ENTER(instance);
+    return verdict(check_partition(self, partition) &&
+                   check_scale_list(self, scales, count, cumulativeScale));
+}
+
+int beagleResetScaleFactors(int instance, int cumulativeScale)
+{
+    FRONT_ENTER(instance);
+    return verdict(check_scale(self, cumulativeScale));
+}
+
+int beagleResetScaleFactorsByPartition(int instance, int cumulativeScale, int partition)
+{
+    FRONT_ENTER(instance);
+    return verdict(check_partition(self, partition) && check_scale(self, cumulativeScale));
+}
+
+int beagleCopyScaleFactors(int instance, int destination, int source)
+{
+    FRONT_ENTER(instance);
+    return verdict(check_scale(self, destination) && check_scale(self, source));
+}
+
+int beagleGetScaleFactors(int instance, int scale, double *logFactors)
+{
+    FRONT_ENTER(instance);
+    if (!check_scale(self, scale) || !check_pointer(self, "the output", logFactors))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    memset(logFactors, 0, self->shape.patterns * sizeof *logFactors);
+    return BEAGLE_SUCCESS;
+}

@@ -1,0 +1,82 @@
+/* The alignment and the models. */
+#include "check.h"
+
+int beagleSetTipStates(int instance, int tip, const int *states)
+{
+    FRONT_ENTER(instance);
+    return front_result(self, hmsx_set_tip_states(self->handle, tip, states, self->shape.patterns));
+}
+
+int beagleSetTipPartials(int instance, int tip, const double *partials)
+{
+    FRONT_ENTER(instance);
+    size_t size = front_tip_size(&self->shape);
+    return front_result(self, hmsx_set_tip_partials(self->handle, tip, partials, size));
+}
+
+int beagleSetPatternWeights(int instance, const double *weights)
+{
+    FRONT_ENTER(instance);
+    return front_result(self,
+                        hmsx_set_pattern_weights(self->handle, weights, self->shape.patterns));
+}
+
+int beagleSetPatternPartitions(int instance, int partitionCount, const int *partitions)
+{
+    FRONT_ENTER(instance);
+    hmsx_status status =
+        hmsx_set_pattern_partitions(self->handle, partitionCount, partitions, self->shape.patterns);
+    if (status == HMSX_OK)
+        self->partition_count = partitionCount;
+    return front_result(self, status);
+}
+
+int beagleSetEigenDecomposition(int instance, int eigenIndex, const double *vectors,
+                                const double *inverse, const double *values)
+{
+    FRONT_ENTER(instance);
+    size_t states = self->shape.states;
+    if (inverse && self->shape.flags & BEAGLE_FLAG_INVEVEC_TRANSPOSED) {
+        double *standard = front_scratch(self, states * states, sizeof *standard);
+        if (!standard)
+            return BEAGLE_ERROR_OUT_OF_MEMORY;
+        for (size_t i = 0; i < states; i++) {
+            for (size_t j = 0; j < states; j++)
+                standard[i * states + j] = inverse[j * states + i];
+        }
+        inverse = standard;
+    }
+    bool has_imaginary = values && self->shape.flags & BEAGLE_FLAG_EIGEN_COMPLEX;
+    hmsx_status status =
+        hmsx_set_eigen_system(self->handle, eigenIndex, vectors, inverse, states * states, values,
+                              has_imaginary ? values + states : NULL, states);
+    return front_result(self, status);
+}
+
+int beagleSetStateFrequencies(int instance, int index, const double *frequencies)
+{
+    FRONT_ENTER(instance);
+    size_t count = self->shape.states;
+    return front_result(self, hmsx_set_frequencies(self->handle, index, frequencies, count));
+}
+
+int beagleSetCategoryWeights(int instance, int index, const double *weights)
+{
+    FRONT_ENTER(instance);
+    size_t count = self->shape.categories;
+    return front_result(self, hmsx_set_category_weights(self->handle, index, weights, count));
+}
+
+int beagleSetCategoryRatesWithIndex(int instance, int index, const double *rates)
+{
+    FRONT_ENTER(instance);
+    size_t count = self->shape.categories;
+    return front_result(self, hmsx_set_category_rates(self->handle, index, rates, count));
+}
+
+int beagleSetCategoryRates(int instance, const double *rates)
+{
+    FRONT_ENTER(instance);
+    size_t count = self->shape.categories;
+    return front_result(self, hmsx_set_category_rates(self->handle, 0, rates, count));
+}
