@@ -163,10 +163,12 @@ static void *lead_team(void *unused)
 {
     (void)unused;
     choose_affinity();
-    omp_set_dynamic(0); /* For this thread only. */
-    int size = 1 + safe_thread_count(smaller(wanted_members, omp_get_thread_limit()) - 1);
+    int others = safe_thread_count(smaller(wanted_members, omp_get_thread_limit()) - 1);
+    /* These two settings hold for this thread only. */
+    omp_set_dynamic(0);
+    omp_set_num_threads(1 + others);
 
-#pragma omp parallel num_threads(size)
+#pragma omp parallel
     {
         /* Under OMP_PROC_BIND, the teams of all processes would be tied to the same cores. */
         sched_setaffinity(0, sizeof affinity, affinity);

@@ -1,5 +1,6 @@
 #!/bin/bash
 # The team under OpenMP settings that were meant for other programs.
+# shellcheck disable=SC2317 # check() calls the functions.
 # shellcheck source=tests/support/tap.sh
 . "$HMSX_SOURCE_DIR/tests/support/tap.sh"
 
