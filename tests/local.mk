@@ -67,3 +67,4 @@ clean-stage:
 
 include tests/team/local.mk
 include tests/bench/local.mk
+include tests/likelihood/local.mk

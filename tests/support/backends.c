@@ -61,7 +61,12 @@ const backend *backends_present(void)
 {
     static backend *list;
     if (list == NULL) {
-        list = NEW_ARRAY(backend, add_all_devices(NULL) + 1);
+        size_t count = add_all_devices(NULL);
+        if (count == 0) { /* A loop over nothing would pass any test. */
+            fprintf(stderr, "no plugin has a usable device, not even the reference\n");
+            _Exit(EXIT_FAILURE);
+        }
+        list = NEW_ARRAY(backend, count + 1);
         add_all_devices(list);
     }
     return list;

@@ -1,0 +1,24 @@
+if HAVE_CHECK
+check_LTLIBRARIES += tests/likelihood/libscenarios.la
+tests_likelihood_libscenarios_la_SOURCES = \
+	tests/likelihood/compare.c tests/likelihood/compare.h \
+	tests/likelihood/gradient_scenarios.c \
+	tests/likelihood/scenarios.c tests/likelihood/scenarios.h \
+	tests/likelihood/series.c tests/likelihood/series.h
+endif
+likelihood_libs = tests/likelihood/libscenarios.la $(test_libs)
+
+unit_tests += tests/likelihood/agreement
+tests_likelihood_agreement_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/closed_forms
+tests_likelihood_closed_forms_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/identities
+tests_likelihood_identities_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/matrices
+tests_likelihood_matrices_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/random_walk
+tests_likelihood_random_walk_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/scaling
+tests_likelihood_scaling_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/threads
+tests_likelihood_threads_LDADD = $(likelihood_libs)

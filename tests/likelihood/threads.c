@@ -1,0 +1,102 @@
+/* Results have the same bits for any number of threads. */
+#include "scenarios.h"
+
+/* Each gives threads enough to do: many patterns, or many states. */
+static const problem_spec specs[] = {
+    {12, 4, 20011, 4, TREE_RANDOM, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_AS_STATES},
+    {8, 20, 1500, 2, TREE_RANDOM, MODEL_COMPLEX, DATA_RANDOM, TIPS_MIXED},
+    {8, 61, 300, 1, TREE_LADDER, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_AS_STATES},
+};
+
+enum { MANY_THREADS = 64 };
+
+/** The limit changes between evaluations, and between an update and its result. */
+static void play_with_limits(const problem *task, hmsx_instance instance, record *results,
+                             const int32_t limits[3])
+{
+    assert_ok(hmsx_set_thread_limit(instance, limits[0]));
+    play_tree_gradient(task, instance, results);
+
+    assert_ok(hmsx_set_thread_limit(instance, limits[1]));
+    assert_ok(problem_update(task, instance, 1));
+    assert_ok(hmsx_set_thread_limit(instance, limits[2]));
+    double log_likelihood;
+    assert_ok(hmsx_root_log_likelihood(instance, 1, problem_buffer(task, 1, task->tree.root),
+                                       &log_likelihood));
+    record_value(results, "log-likelihood", log_likelihood, 0);
+    record_sites(results, task, instance, 0);
+
+    assert_ok(hmsx_set_thread_limit(instance, limits[0]));
+    play_mixtures(task, instance, results);
+}
+
+static void play_alone(const problem *task, hmsx_instance instance, record *results)
+{
+    play_with_limits(task, instance, results, (const int32_t[]){1, 1, 1});
+}
+
+static void play_with_changing_limits(const problem *task, hmsx_instance instance, record *results)
+{
+    play_with_limits(task, instance, results, (const int32_t[]){2, 1, MANY_THREADS});
+}
+
+static bool can_use_threads(const problem *task, const backend *target)
+{
+    if ((target->features & HMSX_DEVICE_THREADS) == 0)
+        return false;
+    hmsx_instance instance;
+    hmsx_details details = {.size = sizeof details};
+    assert_ok(problem_load(task, target, &instance));
+    assert_ok(hmsx_get_details(instance, &details));
+    assert_ok(hmsx_destroy(instance));
+    return details.thread_count > 1;
+}
+
+/** Plays one scenario on one thread, and another with as many as the process may have. */
+static void compare_with_one_thread(int spec_index, scenario *alone, scenario *together)
+{
+    problem task = problem_create(specs[spec_index], 700 + spec_index);
+    int compared = 0;
+    FOR_EACH_BACKEND (target) {
+        if (!can_use_threads(&task, target))
+            continue;
+        record *expected = play(alone, &task, target, 1);
+        record *results = play(together, &task, target, MANY_THREADS);
+        assert_same_bits(target, results, expected);
+        record_free(expected);
+        record_free(results);
+        compared++;
+    }
+    problem_free(&task);
+    if (compared == 0)
+        skip_test("no device would use a second thread here");
+}
+
+START_TEST(partitions)
+{
+    compare_with_one_thread(_i, play_partitions, play_partitions);
+}
+END_TEST
+
+START_TEST(gradients)
+{
+    compare_with_one_thread(_i, play_preorder, play_preorder);
+}
+END_TEST
+
+START_TEST(limit_changed_in_mid_run)
+{
+    compare_with_one_thread(_i, play_alone, play_with_changing_limits);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *cases = tcase_create("same bits");
+    tcase_add_loop_test(cases, partitions, 0, COUNT_OF(specs));
+    tcase_add_loop_test(cases, gradients, 0, COUNT_OF(specs));
+    tcase_add_loop_test(cases, limit_changed_in_mid_run, 0, COUNT_OF(specs));
+    Suite *suite = suite_create("threads");
+    suite_add_tcase(suite, cases);
+    return suite;
+}
