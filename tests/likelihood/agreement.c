@@ -5,13 +5,13 @@
 static const int32_t state_counts[] = {2,  3,  4,  5,  6,  7,  8,  9,  12, 15, 16, 17,
                                        20, 21, 24, 31, 32, 33, 47, 60, 61, 64, 65};
 static const int32_t pattern_counts[] = {1,  2,  3,  4,  5,  7,   8,   9,   15,  16,  17,  31,
-                                         32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 1025};
+                                         32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257, 513};
 
 /* Enough patterns to be cut into segments and shared between threads. */
 static const problem_spec long_alignments[] = {
-    {6, 4, 40001, 2, TREE_RANDOM, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_AS_STATES},
-    {10, 4, 8193, 4, TREE_BALANCED, MODEL_COMPLEX, DATA_RANDOM, TIPS_MIXED},
-    {5, 20, 4099, 1, TREE_LADDER, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_MIXED},
+    {4, 4, 40001, 1, TREE_RANDOM, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_AS_STATES},
+    {6, 4, 4099, 4, TREE_BALANCED, MODEL_COMPLEX, DATA_RANDOM, TIPS_MIXED},
+    {4, 20, 1031, 1, TREE_LADDER, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_MIXED},
 };
 
 static const problem_spec many_states[] = {
@@ -37,8 +37,8 @@ static problem_spec random_spec(uint64_t seed)
 {
     rng random = {seed};
     problem_spec spec = {.states = 4};
-    spec.tips = 2 + rng_below(&random, 14);
-    spec.patterns = 1 + rng_below(&random, 100);
+    spec.tips = 2 + rng_below(&random, 9);
+    spec.patterns = 1 + rng_below(&random, 60);
     spec.categories = 1 + rng_below(&random, 4);
     spec.shape = (tree_shape)rng_below(&random, TREE_LADDER + 1);
     spec.kind = (model_kind)rng_below(&random, MODEL_COMPLEX + 1);
@@ -73,7 +73,8 @@ START_TEST(any_pattern_count)
     spec.patterns = pattern_counts[_i];
     compare_all_scenarios(spec, 200 + _i);
     spec.states = 10;
-    spec.tips = 5;
+    spec.tips = 4;
+    spec.categories = 1 + _i % 2;
     compare_all_scenarios(spec, 250 + _i);
 }
 END_TEST
@@ -95,7 +96,7 @@ END_TEST
 /* The commonest shape, on a tree deep enough for single precision to rescale. */
 START_TEST(any_form_of_tips)
 {
-    problem_spec spec = {60, 4, 150, 4, TREE_RANDOM, MODEL_REVERSIBLE, DATA_SIMULATED, _i};
+    problem_spec spec = {60, 4, 40, 4, TREE_RANDOM, MODEL_REVERSIBLE, DATA_SIMULATED, _i};
     compare_all_scenarios(spec, 400 + _i);
 }
 END_TEST

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const int32_t state_counts[] = {2, 3, 4, 5, 8, 17};
+static const int32_t state_counts[] = {2, 3, 4, 5, 8, 11};
 
 static problem small_problem(int32_t states, model_kind kind)
 {

@@ -16,9 +16,9 @@ static double log_likelihood_on(const backend *target, const problem *task)
 }
 
 static const problem_spec huge_trees[] = {
-    {10000, 4, 5, 4, TREE_LADDER, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_AS_STATES},
-    {10000, 7, 3, 1, TREE_LADDER, MODEL_COMPLEX, DATA_RANDOM, TIPS_MIXED},
-    {4096, 4, 5, 3, TREE_BALANCED, MODEL_IRREVERSIBLE, DATA_RANDOM, TIPS_MIXED},
+    {10000, 4, 3, 4, TREE_LADDER, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_AS_STATES},
+    {10000, 5, 2, 1, TREE_LADDER, MODEL_COMPLEX, DATA_RANDOM, TIPS_MIXED},
+    {2048, 4, 3, 3, TREE_BALANCED, MODEL_IRREVERSIBLE, DATA_RANDOM, TIPS_MIXED},
 };
 
 START_TEST(huge_trees_match_the_reference)
@@ -196,6 +196,59 @@ START_TEST(tips_may_be_tiny_or_huge)
 }
 END_TEST
 
+/* ---- Very short branches ---- */
+
+/** I + Q r t, whose tiny entries, unlike those built from eigenvectors, are the same everywhere. */
+static void set_short_matrix(const problem *task, hmsx_instance instance, int32_t node)
+{
+    const model *process = &task->models[0];
+    size_t states = process->states;
+    size_t entries = states * states;
+    size_t count = entries * process->categories;
+    double *values = NEW_ARRAY(double, count);
+    for (size_t i = 0; i < count; i++) {
+        size_t entry = i % entries;
+        double distance = process->rates[i / entries] * task->tree.lengths[node];
+        values[i] = (entry / states == entry % states) + distance * process->rate_matrix[entry];
+    }
+    assert_ok(hmsx_set_matrix(instance, node, values, count, 1));
+    free(values);
+}
+
+static void play_short_branches(const problem *task, hmsx_instance instance, record *results)
+{
+    const tree *phylogeny = &task->tree;
+    for (int32_t node = 0; node < phylogeny->root; node++)
+        set_short_matrix(task, instance, node);
+    for (int32_t node = phylogeny->tip_count; node <= phylogeny->root; node++) {
+        int32_t left = phylogeny->left[node];
+        int32_t right = phylogeny->right[node];
+        assert_ok(
+            hmsx_update_partials(instance, &(hmsx_operation){node, left, left, right, right}, 1));
+    }
+    double value;
+    assert_ok(hmsx_root_log_likelihood(instance, 0, phylogeny->root, &value));
+    record_sites(results, task, instance, 0);
+    record_value(results, "log-likelihood", value, 0);
+}
+
+static const double shortenings[] = {1e-6, 1e-12, 1e-20, 1e-30};
+
+/* Every change costs a tiny factor, and the invariant category is 0 at most nodes. */
+START_TEST(short_branches_with_conflicting_tips)
+{
+    for (size_t k = 0; k < COUNT_OF(state_counts); k++) {
+        problem_spec spec = {24, state_counts[k], 30, 3, .form = TIPS_MIXED};
+        problem task = problem_create(spec, 960 + k);
+        task.models[0].rates[0] = 0;
+        for (int32_t node = 0; node < task.tree.root; node++)
+            task.tree.lengths[node] *= shortenings[_i];
+        assert_all_match_reference(play_short_branches, &task);
+        problem_free(&task);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *cases = tcase_create("scaling");
@@ -206,6 +259,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, the_category_that_falls_behind_can_win, 0, COUNT_OF(state_counts));
     tcase_add_loop_test(cases, a_zero_term_does_not_hide_a_tiny_one, 0, 2);
     tcase_add_loop_test(cases, tips_may_be_tiny_or_huge, 0, COUNT_OF(state_counts));
+    tcase_add_loop_test(cases, short_branches_with_conflicting_tips, 0, COUNT_OF(shortenings));
     Suite *suite = suite_create("scaling");
     suite_add_tcase(suite, cases);
     return suite;

@@ -179,6 +179,17 @@ static void evaluate_partitions(record *results, const problem *task, hmsx_insta
     record_sites(results, task, instance, 2);
 }
 
+/** A tip that holds partials may be a destination, and keeps its data in the other partitions. */
+static void overwrite_part_of_a_tip(record *results, const problem *task, hmsx_instance instance)
+{
+    if (task->tips[0].form == TIPS_AS_STATES)
+        return;
+    const int32_t partition = 2;
+    hmsx_operation operation = {0, task->tree.root, 0, 1, 1};
+    assert_ok(hmsx_update_partials_by_partition(instance, &operation, &partition, 1));
+    record_partials(results, "overwritten tip", task, instance, 0);
+}
+
 void play_partitions(const problem *task, hmsx_instance instance, record *results)
 {
     rng random = {task->seed};
@@ -196,6 +207,7 @@ void play_partitions(const problem *task, hmsx_instance instance, record *result
         update_node(task, instance, node, 2, 1);
     evaluate_partitions(results, task, instance, MOST_PARTITIONS);
     record_partials(results, "root partials", task, instance, root);
+    overwrite_part_of_a_tip(results, task, instance);
 
     /* The partitions merge while an update is still waiting. */
     update_node(task, instance, root, 0, 1);

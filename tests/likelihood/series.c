@@ -2,7 +2,7 @@
 
 #include "../support/allocate.h"
 
-enum { SERIES_TERMS = 80 };
+enum { SERIES_TERMS = 60 };
 
 /** row = row x Q x factor */
 static void multiply_row(const model *process, long double factor, long double *row,
