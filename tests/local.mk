@@ -68,3 +68,5 @@ clean-stage:
 include tests/team/local.mk
 include tests/bench/local.mk
 include tests/likelihood/local.mk
+include tests/mocks/local.mk
+include tests/core/local.mk

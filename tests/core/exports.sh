@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# The installed library's outward face: its symbols, its name, and how it finds its plugins.
+# shellcheck source=tests/support/tap.sh
+. "$HMSX_SOURCE_DIR/tests/support/tap.sh"
+
+library=$(find "$HMSX_TEST_PREFIX" -name libhmsx.so.1 -print -quit)
+
+exports_equal_the_header() {
+    sed -n 's/^HMSX_API .*\(hmsx_[a-z_]*\)(.*/\1@@HMSX_0.1/p' \
+        "$HMSX_TEST_PREFIX/include/hmsx/hmsx.h" | sort >declared
+    nm -D --defined-only "$library" | awk '$2 != "A" { print $3 }' | sort >exported
+    test -s declared
+    diff declared exported
+}
+
+cannot_end_its_host() {
+    nm -D --undefined-only "$library" >imported
+    if grep -Ew '_?exit|_Exit|abort|__assert_fail|signal|sigaction|stdout|printf|puts' imported; then
+        return 1
+    fi
+}
+
+has_its_soname() {
+    readelf -d "$library" | grep -F 'soname: [libhmsx.so.1]'
+}
+
+# The library is loaded by a relative path, from a folder that the program then leaves.
+a_moved_prefix_finds_its_plugins() {
+    cp -a "$(dirname "$library")" 'moved lib'
+    LD_LIBRARY_PATH='moved lib' "$HMSX_BUILD_DIR/tests/core/plugin_paths" >paths
+    grep -Fx "$(pwd -P)/moved lib/hmsx/plugins/hmsx-reference.so" paths
+}
+
+check "the exports equal the header" exports_equal_the_header
+check "nothing that ends the host or prints is imported" cannot_end_its_host
+check "the soname is libhmsx.so.1" has_its_soname
+check "a moved prefix finds its plugins" a_moved_prefix_finds_its_plugins
+finish

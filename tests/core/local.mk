@@ -1,0 +1,21 @@
+unit_tests += tests/core/core
+tests_core_core_SOURCES = \
+	libhmsx/cgroup.c \
+	tests/core/arguments.c \
+	tests/core/budgets.c \
+	tests/core/cgroups.c \
+	tests/core/core.c \
+	tests/core/devices.c \
+	tests/core/failures.c \
+	tests/core/fixture.c tests/core/fixture.h \
+	tests/core/hosts.c \
+	tests/core/plans.c \
+	tests/core/taint.c \
+	tests/core/trees.c
+tests_core_core_CPPFLAGS = $(AM_CPPFLAGS) -DBUILT_MOCKS='"$(built_mocks)"' \
+	-DBUILT_PLUGINS='"$(built_plugins)"'
+tests_core_core_LDADD = $(test_libs) -lltdl -ldl
+
+script_tests += tests/core/exports.sh
+check_PROGRAMS += tests/core/plugin_paths
+tests_core_plugin_paths_LDADD = -ldl
