@@ -22,6 +22,7 @@ tests_support_libgenerators_la_SOURCES = \
 
 TESTS += $(script_tests)
 EXTRA_DIST += $(script_tests) tests/support/tap.sh tests/support/no_check.sh
+EXTRA_DIST += scripts/check scripts/common.sh scripts/packages scripts/quickstart
 
 if HAVE_CHECK
 check_PROGRAMS += $(unit_tests)
