@@ -102,7 +102,7 @@ static hmsx_status reserve_with_new_lease(uint64_t bytes)
     uint64_t user_limit;
     TRY(read_user_limit(&user_limit));
 
-    granted -= atomic_exchange(&credit, 0);
+    atomic_fetch_sub(&granted, atomic_exchange(&credit, 0));
     uint64_t reserved = granted;
     allowance room = find_room(reserved, user_limit);
     if (bytes > room.bytes)
@@ -112,8 +112,8 @@ static hmsx_status reserve_with_new_lease(uint64_t bytes)
                     bytes, room.bytes, room.source, reserved);
 
     uint64_t lease = size_min(LEASE, (room.bytes - bytes) / 2);
-    granted += bytes + lease;
-    credit += lease;
+    atomic_fetch_add(&granted, bytes + lease);
+    atomic_fetch_add(&credit, lease);
     return HMSX_OK;
 }
 
@@ -133,9 +133,9 @@ hmsx_status reserve_memory(uint64_t bytes)
 void release_memory(uint64_t bytes)
 {
     /* A large credit would outlive the reading that granted it. */
-    if ((credit += bytes) > 2 * LEASE) {
+    if (atomic_fetch_add(&credit, bytes) + bytes > 2 * LEASE) {
         pthread_mutex_lock(&lease_lock);
-        granted -= atomic_exchange(&credit, 0);
+        atomic_fetch_sub(&granted, atomic_exchange(&credit, 0));
         pthread_mutex_unlock(&lease_lock);
     }
 }

@@ -140,7 +140,7 @@ typedef struct hmsx_likelihood_query {
     hmsx_result *result;
 } hmsx_likelihood_query;
 
-/** Over all partitions. */
+/** Over all partitions that have patterns; in an empty one, a buffer may have no value. */
 typedef struct hmsx_derivative_query {
     int32_t weights;
     const hmsx_derivative_edge *edges;
@@ -148,7 +148,7 @@ typedef struct hmsx_derivative_query {
     double *sums, *squares, *by_pattern; /**< Each may be NULL. */
 } hmsx_derivative_query;
 
-/** Over all partitions. */
+/** Over all partitions that have patterns; in an empty one, a buffer may have no value. */
 typedef struct hmsx_cross_product_query {
     int32_t rates, weights;
     const hmsx_cross_product_edge *edges;

@@ -110,6 +110,25 @@ START_TEST(only_wanted_plugins_are_woken)
     ck_assert_int_eq(spy->listings, 1);
 }
 
+/* The library lets a query through although its buffers have no value in an empty partition. */
+START_TEST(plugins_skip_empty_partitions)
+{
+    set_path(BUILT_MOCKS, BUILT_PLUGINS);
+    assert_ok(create_on(_i == 0 ? "reference" : "cpu", NULL, HMSX_DOUBLE));
+    load_inputs(subject, WITH_ALL);
+    assert_ok(hmsx_set_pattern_partitions(subject, 3, INTS(1, 1, 1, 1), PATTERNS));
+    double value, gradient[NODES], sum, table[STATES * STATES];
+    assert_ok(hmsx_tree_gradient(subject, 0, parents, lengths, NODES, &value, gradient));
+    assert_ok(hmsx_update_partials_by_partition(subject, ONE(hmsx_operation, SPARE, 0, 0, 1, 1),
+                                                INTS(1), 1));
+    assert_ok(hmsx_edge_derivatives(
+        subject, 0, ONE(hmsx_derivative_edge, SPARE, NODES + LEFT, ROOT), 1, &sum, NULL, NULL, 0));
+    ck_assert_double_eq_tol(sum, gradient[LEFT], 1e-12);
+    assert_ok(hmsx_cross_products(
+        subject, 0, 0, ONE(hmsx_cross_product_edge, SPARE, NODES + LEFT, 1), 1, table, 4));
+    ck_assert_double_gt(table[0], 0);
+}
+
 START_TEST(a_plugin_without_devices_says_why)
 {
     spy->no_driver = true;
@@ -203,6 +222,7 @@ TCase *device_tests(void)
     tcase_add_test(tests, broken_plugins_are_skipped_with_the_reason);
     tcase_add_test(tests, the_working_folder_is_never_searched);
     tcase_add_test(tests, only_wanted_plugins_are_woken);
+    tcase_add_loop_test(tests, plugins_skip_empty_partitions, 0, 2);
     tcase_add_test(tests, a_plugin_without_devices_says_why);
     tcase_add_test(tests, a_host_may_use_libltdl_too);
     tcase_add_test(tests, devices_give_way_in_order);

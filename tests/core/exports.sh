@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The installed library's outward face: its symbols, its name, and how it finds its plugins.
+# shellcheck disable=SC2317 # check() calls the functions.
 # shellcheck source=tests/support/tap.sh
 . "$HMSX_SOURCE_DIR/tests/support/tap.sh"
 

@@ -159,7 +159,7 @@ static void remove_folder(void)
 const char *temporary_folder(void)
 {
     if (!folder[0]) {
-        strcpy(folder, "/tmp/hmsx-core-XXXXXX");
+        snprintf(folder, sizeof folder, "%s/hmsx-core-XXXXXX", P_tmpdir);
         ck_assert_ptr_nonnull(mkdtemp(folder));
         atexit(remove_folder);
     }
