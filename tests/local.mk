@@ -71,3 +71,4 @@ include tests/bench/local.mk
 include tests/likelihood/local.mk
 include tests/mocks/local.mk
 include tests/core/local.mk
+include tests/beagle/local.mk
