@@ -72,3 +72,4 @@ include tests/likelihood/local.mk
 include tests/mocks/local.mk
 include tests/core/local.mk
 include tests/beagle/local.mk
+include tests/clients/local.mk

@@ -1,5 +1,5 @@
 /* Methods that read back what an instance holds. */
-#include "libhmsx/beagle/check.h"
+#include "libhmsx/beagle/arguments.h"
 #include "method.h"
 
 METHOD(getPartials, jint instance, jint buffer, jint scale, jdoubleArray partials)

@@ -1,7 +1,7 @@
 /* The resources, ranked by their speed on one shape. */
 #include <stdlib.h>
 
-#include "check.h"
+#include "arguments.h"
 #include "choice.h"
 
 static hmsx_status measure(const hmsx_config *config, void *seconds)

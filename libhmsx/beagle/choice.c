@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "check.h"
+#include "arguments.h"
 
 static int score(const front_choice *choice, const front_resource *resource)
 {

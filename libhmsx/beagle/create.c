@@ -1,7 +1,7 @@
 /* Creating instances, and their threads. */
 #include <limits.h>
 
-#include "check.h"
+#include "arguments.h"
 #include "choice.h"
 
 /* To libhmsx, a count of 0 would mean its default. */

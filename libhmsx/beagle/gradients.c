@@ -1,5 +1,5 @@
 /* Derivatives on many branches at once, from pre-order and post-order partials. */
-#include "check.h"
+#include "arguments.h"
 
 static bool check_edges(const front_instance *self, const int *post, const int *pre,
                         const int *weights, int count)

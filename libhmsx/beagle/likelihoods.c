@@ -1,7 +1,7 @@
 /* Likelihoods at a root or across an edge, and their site values. */
 #include <math.h>
 
-#include "check.h"
+#include "arguments.h"
 
 /* Where one quantity goes. Either pointer may be NULL. */
 typedef struct output {

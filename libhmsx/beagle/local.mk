@@ -11,8 +11,8 @@ dist_beaglepkgconfig_DATA = libhmsx/beagle/hmsbeagle-1.pc
 # The JNI front holds a copy too.
 noinst_LTLIBRARIES += libhmsx/beagle/libfront.la
 libhmsx_beagle_libfront_la_SOURCES = \
+    libhmsx/beagle/arguments.h \
     libhmsx/beagle/benchmark.c \
-    libhmsx/beagle/check.h \
     libhmsx/beagle/choice.c \
     libhmsx/beagle/choice.h \
     libhmsx/beagle/create.c \

@@ -1,7 +1,7 @@
 /* Transition matrices: computed, combined, set and read. */
 #include <string.h>
 
-#include "check.h"
+#include "arguments.h"
 
 enum { ORDER_COUNT = 3 };
 

@@ -1,5 +1,5 @@
 /* Post-order and pre-order operations. */
-#include "check.h"
+#include "arguments.h"
 
 /* BEAGLE's two kinds of operation begin with the same fields. */
 #define TRANSLATED(operation)                                                                      \

@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "check.h"
+#include "arguments.h"
 
 /* BEAST X's Hessian multiplies entries of three buffers, and the product must not underflow. */
 enum { SMALLEST_PLAIN_EXPONENT = -300 };

@@ -1,7 +1,7 @@
 /* Scale buffers. hmsx rescales by itself, so they all hold the factor 1 and need no storage. */
 #include <string.h>
 
-#include "check.h"
+#include "arguments.h"
 
 static int verdict(bool valid)
 {

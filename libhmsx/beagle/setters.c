@@ -1,5 +1,5 @@
 /* The alignment and the models. */
-#include "check.h"
+#include "arguments.h"
 
 int beagleSetTipStates(int instance, int tip, const int *states)
 {

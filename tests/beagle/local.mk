@@ -36,3 +36,6 @@ tests_beagle_mocks_hmsx_cuda_la_LDFLAGS = $(mock_device_link_flags)
 tests_beagle_mocks_hmsx_opencl_la_SOURCES = tests/beagle/mock_device.c
 tests_beagle_mocks_hmsx_opencl_la_CPPFLAGS = $(AM_CPPFLAGS) -DMOCK_NAME='"opencl"'
 tests_beagle_mocks_hmsx_opencl_la_LDFLAGS = $(mock_device_link_flags)
+
+script_tests += tests/beagle/installed.sh tests/beagle/jni.sh
+EXTRA_DIST += tests/beagle/java/Boundary.java tests/beagle/java/beagle/BeagleJNIWrapper.java

@@ -2,8 +2,8 @@
  * Checks of what libhmsx cannot see: arrays that the front reads itself, scale buffers, and indices
  * for which -1 means something there. Each says what is wrong, and is then false.
  */
-#ifndef HMSX_BEAGLE_CHECK_H
-#define HMSX_BEAGLE_CHECK_H
+#ifndef HMSX_BEAGLE_ARGUMENTS_H
+#define HMSX_BEAGLE_ARGUMENTS_H
 
 #include "instance.h"
 

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2317 # check() calls the functions.
+# shellcheck source=tests/clients/client.sh
+. "$HMSX_SOURCE_DIR/tests/clients/client.sh"
+need_client beast-mcmc libhmsbeagle-jni.so
+
+for_each_sequence '<taxon id="%s"/>' >taxa
+for_each_sequence '<sequence><taxon idref="%s"/>%s</sequence>' >sequences
+sed -e '/<!-- TAXA/r taxa' -e '/<!-- SEQUENCES/r sequences' "$inputs/beast.xml" >run.xml
+
+on_beagle() {
+    beast-mcmc -overwrite -seed 1 run.xml 2>&1 | tee output
+    grep 'Using BEAGLE library' output
+    mv trace.log expected.log
+}
+
+# agrees INSTANCE_COUNT OPTION...
+agrees() {
+    rm -f trace.log
+    on_hmsx beast-mcmc -overwrite -seed 1 "${@:2}" run.xml
+    # An instance in BEAST's own Java code would report no framework.
+    [ "$(grep -c 'with instance flags:.*FRAMEWORK_CPU' output)" -eq "$1" ]
+    same_chain trace.log expected.log 1e-9
+}
+
+check "BEAST runs on the system's BEAGLE" on_beagle
+check "BEAST gives the same chain on hmsx" agrees 1
+check "and with two instances that rescale" agrees 2 -beagle_instances 2 -beagle_scaling always -beagle_delay_scaling_off
+finish

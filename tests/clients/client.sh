@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# What the tests of real clients share. Each runs one seeded chain on hmsx and again without it.
+# shellcheck source=tests/support/tap.sh
+. "$HMSX_SOURCE_DIR/tests/support/tap.sh"
+
+inputs=$HMSX_SOURCE_DIR/tests/clients
+prefix=$(readlink -f "$HMSX_TEST_PREFIX")
+# BEAST 2 keeps settings in the home folder, which Java does not take from HOME.
+export _JAVA_OPTIONS="-Duser.home=$scratch -Djava.awt.headless=true -XX:TieredStopAtLevel=1"
+
+# need_client COMMAND LIBRARY: ends the test as skipped unless both are there.
+need_client() {
+    if ! command -v "$1" >/dev/null; then
+        skip "$1 runs on hmsx" "$1 is not installed"
+        finish
+    elif [ ! -f "$prefix/lib/hmsx/beagle/$2" ]; then
+        skip "$1 runs on hmsx" "hmsx was built without Java"
+        finish
+    fi
+}
+
+# for_each_sequence FORMAT: prints each name and sequence with a format of awk's.
+for_each_sequence() {
+    awk -v format="$1" '{ printf format "\n", $1, $2 }' "$inputs/sequences.txt"
+}
+
+# on_hmsx COMMAND...: leaves what it printed in the file "output".
+on_hmsx() {
+    local status=0
+    rm -f loader.*
+    LD_DEBUG=files LD_DEBUG_OUTPUT=loader "$prefix/bin/hmsx-run" "$@" >output 2>&1 || status=$?
+    cat output
+    [ "$status" -eq 0 ]
+    sed -n 's/.*calling init: \(.*libhmsbeagle.*\)/\1/p' loader.* | tee loaded
+    [ -s loaded ]
+    [ "$(grep -cvF "$prefix/" loaded)" -eq 0 ]
+    [ "$(grep -c '^hmsx: ' output)" -eq 0 ]
+}
+
+# same_chain FILE FILE TOLERANCE: compares the second column of two traces, sample by sample.
+same_chain() {
+    paste <(awk '/^[0-9]/ { print $2 }' "$1") <(awk '/^[0-9]/ { print $2 }' "$2") |
+        awk -v tolerance="$3" '
+            { print }
+            NF != 2 || $1 !~ /^-[0-9]/ || $2 !~ /^-[0-9]/ || ($1 / $2 - 1) ^ 2 > tolerance ^ 2 { wrong = 1 }
+            END { exit wrong || NR < 2 }'
+}
