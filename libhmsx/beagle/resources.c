@@ -17,9 +17,9 @@ const char *beagleGetVersion(void)
 
 const char *beagleGetCitation(void)
 {
-    return front_lasting_text(
-        "Using hmsx %s for likelihoods, through the interface of BEAGLE %s.\n", hmsx_version(),
-        beagleGetVersion());
+    /* BEAST prints this. It starts as BEAGLE's does, for scripts that look for that in a log. */
+    return front_lasting_text("Using BEAGLE library interface v%s, served by hmsx %s\n",
+                              beagleGetVersion(), hmsx_version());
 }
 
 front_resource front_unlisted_cpu(void)

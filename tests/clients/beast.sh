@@ -10,7 +10,7 @@ sed -e '/<!-- TAXA/r taxa' -e '/<!-- SEQUENCES/r sequences' "$inputs/beast.xml" 
 
 on_beagle() {
     beast-mcmc -overwrite -seed 1 run.xml 2>&1 | tee output
-    grep 'Using BEAGLE library' output
+    grep 'Using BEAGLE library v' output
     mv trace.log expected.log
 }
 
@@ -18,6 +18,7 @@ on_beagle() {
 agrees() {
     rm -f trace.log
     on_hmsx beast-mcmc -overwrite -seed 1 "${@:2}" run.xml
+    grep 'Using BEAGLE library.*served by hmsx' output
     # An instance in BEAST's own Java code would report no framework.
     [ "$(grep -c 'with instance flags:.*FRAMEWORK_CPU' output)" -eq "$1" ]
     same_chain trace.log expected.log 1e-9
