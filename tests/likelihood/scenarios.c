@@ -154,8 +154,8 @@ static void evaluate_partitions(record *results, const problem *task, hmsx_insta
                                 int32_t count)
 {
     int32_t root = task->tree.root;
-    int32_t partitions[MOST_PARTITIONS];
-    hmsx_component components[2 * MOST_PARTITIONS];
+    int32_t partitions[MOST_PARTITIONS] = {0};
+    hmsx_component components[2 * MOST_PARTITIONS] = {{0}};
     hmsx_result values[MOST_PARTITIONS];
 
     for (int32_t k = 0; k < count; k++) {
