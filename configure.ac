@@ -22,6 +22,7 @@ AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl
 
 HMSX_CPU_PLUGIN
 HMSX_BENCH
+HMSX_PRECISION
 HMSX_JAVA
 HMSX_TESTS
 

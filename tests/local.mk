@@ -69,6 +69,7 @@ clean-stage:
 include tests/team/local.mk
 include tests/bench/local.mk
 include tests/likelihood/local.mk
+include tests/precision/local.mk
 include tests/mocks/local.mk
 include tests/core/local.mk
 include tests/beagle/local.mk
