@@ -92,6 +92,8 @@ typedef struct device_program {
     int32_t real_bits; /* 32 or 64. */
     int32_t doubles;   /* 1, or 0 for a program that never mentions double. */
     int32_t family;    /* One of gpu_kernel_families. */
+    /* For -DGPU_SHORT_PARAMETERS=: 1 only where parameter_bytes is under 4096, so never in CUDA. */
+    int32_t short_parameters;
 } device_program;
 
 typedef struct device_kernel device_kernel;
