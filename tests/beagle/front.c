@@ -1,15 +1,19 @@
 /* The front with BEAGLE's ABI, on the CPU. */
 #include "twin.h"
 
+static void finalize_all(void)
+{
+    assert_success(beagleFinalize());
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("BEAGLE front");
-    suite_add_tcase(suite, flag_tests());
-    suite_add_tcase(suite, error_tests());
-    suite_add_tcase(suite, matrix_tests());
-    suite_add_tcase(suite, partials_tests());
-    suite_add_tcase(suite, likelihood_tests());
-    suite_add_tcase(suite, gradient_tests());
-    suite_add_tcase(suite, thread_tests());
+    TCase *cases[] = {flag_tests(),       error_tests(),    matrix_tests(), partials_tests(),
+                      likelihood_tests(), gradient_tests(), thread_tests()};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        tcase_add_checked_fixture(cases[i], NULL, finalize_all);
+        suite_add_tcase(suite, cases[i]);
+    }
     return suite;
 }
