@@ -26,6 +26,7 @@ include libhmsx/local.mk
 include plugins/reference/local.mk
 include plugins/cpu/team.mk
 include plugins/cpu/local.mk
+include plugins/driver/local.mk
 include libhmsx/beagle/local.mk
 include java-jni/local.mk
 include tools/local.mk

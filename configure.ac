@@ -21,6 +21,8 @@ AC_SUBST([WARNING_CFLAGS])
 AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl-dev])])
 
 HMSX_CPU_PLUGIN
+HMSX_CUDA
+HMSX_OPENCL
 HMSX_BENCH
 HMSX_PRECISION
 HMSX_JAVA
@@ -33,6 +35,8 @@ AC_OUTPUT
 AC_MSG_NOTICE([hmsx $PACKAGE_VERSION will be installed in $prefix
   Unit tests:   $tests_summary
   Java:         $java_summary
+  CUDA:         $cuda_summary
+  OpenCL:       $opencl_summary
   CPU kernels:  $cpu_kernels
   Vector math:  $vector_math_summary
   Threads:      $threads_summary])

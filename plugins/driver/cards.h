@@ -1,0 +1,47 @@
+/* A plugin's devices in the host: what was listed, and whether each can still be used. */
+#ifndef HMSX_DRIVER_CARDS_H
+#define HMSX_DRIVER_CARDS_H
+
+#include "inventory.h"
+
+/* hmsx_plugin.list_devices */
+hmsx_status list_cards(const hmsx_host *host, const char *folder,
+                       const hmsx_plugin_device **devices, size_t *count);
+
+const card_facts *card_get_facts(int32_t device);
+
+/* Fails after a fault that spoiled the device, and in a forked child. */
+hmsx_status card_check(int32_t device);
+
+/* From now on, card_check() fails with the words of the first such fault. */
+void card_spoil(int32_t device, const char *words);
+
+/* Fails unless the driver still has the listed card at its place. */
+hmsx_status card_confirm(int32_t device, const char *name_now);
+
+/* Whether this is a child, forked after the driver came in. No driver call is safe there. */
+bool driver_is_lost_to_fork(void);
+
+/*
+ * Runs what loads the driver, sets up a device or builds a program: one such task at a time, and
+ * with the host's signal handlers put back afterwards.
+ */
+hmsx_status driver_set_up(hmsx_status (*task)(void *argument), void *argument);
+
+/* Spins for at most `seconds`, and returns whether the flag has the value. */
+bool spin_for_flag(const volatile uint32_t *flag, uint32_t value, double seconds);
+
+/* The end of device_await(): waits for the whole queue, and then checks the flag. */
+hmsx_status finish_for_flag(device_queue *queue, const volatile uint32_t *flag, uint32_t value);
+
+#define RETURN_IF_FAILED(call)                                                                     \
+    do {                                                                                           \
+        hmsx_status failed_status = (call);                                                        \
+        if (__builtin_expect(failed_status != HMSX_OK, 0))                                         \
+            return failed_status;                                                                  \
+    } while (0)
+
+/* For a failed malloc() of a few bytes. */
+hmsx_status fail_for_host_memory(void);
+
+#endif

@@ -1,0 +1,9 @@
+/* The entry of both GPU plugins. */
+#include "cards.h"
+
+const hmsx_plugin hmsx_plugin_entry = {
+    .abi = HMSX_PLUGIN_ABI,
+    .name = framework_name,
+    .list_devices = list_cards,
+    GPU_PLUGIN_FUNCTIONS,
+};
