@@ -1,6 +1,12 @@
-script_tests += tests/clients/beast.sh tests/clients/beast2.sh tests/clients/mrbayes.sh
+script_tests += \
+    tests/clients/ancestral.sh \
+    tests/clients/beast.sh \
+    tests/clients/beast2.sh \
+    tests/clients/mrbayes.sh
 EXTRA_DIST += \
+    tests/clients/ancestral.xml \
     tests/clients/beast.xml \
     tests/clients/beast2.xml \
     tests/clients/client.sh \
+    tests/clients/large_tree.awk \
     tests/clients/sequences.txt
