@@ -33,10 +33,9 @@ static size_t power_of_two_above(size_t least)
     return power;
 }
 
-/* Past this, finding and following the classes costs more than the repeats save. */
 static bool too_few_repeats(const struct class_cache *cache, size_t class_count)
 {
-    return 10 * class_count > 9 * cache->pattern_count;
+    return class_count > cache->class_limit;
 }
 
 static size_t map_bytes(const struct class_cache *cache, size_t class_count, bool is_join)
@@ -101,14 +100,18 @@ void class_cache_evict(struct class_cache *cache)
 }
 
 bool class_cache_init(struct class_cache *cache, struct pool *pool, size_t pattern_count,
-                      size_t tip_count)
+                      size_t tip_count, size_t row_work)
 {
+    /* Finding and following classes pays only if it saves more than this share of the rows. */
+    const size_t one_in = row_work < 400 ? 10 : 50;
+
     /* About two trees' worth of clades: those that a chain keeps leaving and coming back to. */
     const size_t idle_limit = 64 + 2 * tip_count;
     const size_t bucket_count = power_of_two_above(2 * idle_limit);
     *cache = (struct class_cache){
         .pool = pool,
         .pattern_count = pattern_count,
+        .class_limit = pattern_count - 1 - pattern_count / one_in,
         .distinct = {.references = 1, .class_count = (uint32_t)pattern_count},
         .buckets = account_allocate_zeroed(pool->account, bucket_count * sizeof(void *)),
         .bucket_mask = bucket_count - 1,

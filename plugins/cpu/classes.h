@@ -7,7 +7,7 @@
 #define HMSX_CPU_CLASSES_H
 
 #include "kernels/kernels.h"
-#include "memory.h"
+#include "pool.h"
 
 enum { MAX_SEGMENT_PATTERNS = 16384 };
 
@@ -34,6 +34,7 @@ struct class_map {
 struct class_cache {
     struct pool *pool;
     size_t pattern_count;
+    size_t class_limit;        /* A node with more classes is treated as having no repeats. */
     struct class_map distinct; /* Each pattern alone; its class_of_pattern counts up from 0. */
     struct class_map **buckets;
     size_t bucket_mask;
@@ -42,8 +43,9 @@ struct class_cache {
     uint64_t serial;
 };
 
+/* `row_work` is the multiply-adds that one row costs. */
 bool class_cache_init(struct class_cache *cache, struct pool *pool, size_t pattern_count,
-                      size_t tip_count);
+                      size_t tip_count, size_t row_work);
 void class_cache_free(struct class_cache *cache);
 
 /* Frees the maps that nothing refers to. */

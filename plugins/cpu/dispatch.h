@@ -35,6 +35,12 @@ static inline size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+/* The multiply-adds that take one row through a matrix. */
+static inline size_t row_work(const struct engine *engine)
+{
+    return engine->geometry.categories * engine->geometry.states * engine->geometry.stride;
+}
+
 static inline double read_real(const struct engine *engine, const void *values, size_t index)
 {
     if (engine->rows->real_bytes == sizeof(float))

@@ -52,7 +52,6 @@ static bool place_partitions(hmsx_state *state, struct pattern_order *order)
 
 static size_t segments_in(const hmsx_state *state, const struct partition *partition)
 {
-    const struct geometry *geometry = &state->engine.geometry;
     const size_t patterns = partition->pattern_count;
     size_t largest = SEGMENT_BYTES / state->engine.row_bytes;
     largest = largest < MIN_CACHED_PATTERNS ? MIN_CACHED_PATTERNS : largest;
@@ -62,7 +61,7 @@ static size_t segments_in(const hmsx_state *state, const struct partition *parti
     const size_t all_patterns = (size_t)state->shape.pattern_count;
     const size_t share =
         ((size_t)state->shape.thread_limit * patterns + all_patterns / 2) / all_patterns;
-    const size_t work = patterns * geometry->categories * geometry->states * geometry->stride;
+    const size_t work = patterns * row_work(&state->engine);
     const size_t threads = smaller(share, work / MIN_SEGMENT_WORK);
     return smaller(round_up(for_cache, threads ? threads : 1), partition->block_count);
 }

@@ -1,5 +1,6 @@
 plugin_LTLIBRARIES += plugins/hmsx-cpu.la
 plugins_hmsx_cpu_la_SOURCES = \
+	plugins/cpu/account.c plugins/cpu/account.h \
 	plugins/cpu/classes.c plugins/cpu/classes.h \
 	plugins/cpu/cross_products.c plugins/cpu/cross_products.h \
 	plugins/cpu/dispatch.c plugins/cpu/dispatch.h \
@@ -8,8 +9,8 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/layout.c plugins/cpu/layout.h \
 	plugins/cpu/likelihood.c plugins/cpu/likelihood.h \
 	plugins/cpu/matrices.c plugins/cpu/matrices.h \
-	plugins/cpu/memory.c plugins/cpu/memory.h \
 	plugins/cpu/partials.c plugins/cpu/partials.h \
+	plugins/cpu/pool.c plugins/cpu/pool.h \
 	plugins/cpu/run.c plugins/cpu/run.h \
 	plugins/cpu/schedule.c plugins/cpu/schedule.h \
 	plugins/cpu/segment.c plugins/cpu/segment.h \

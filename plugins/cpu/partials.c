@@ -8,7 +8,7 @@ static bool propagate(const struct walk *walk, const struct product *product, co
 {
     const struct engine *engine = walk->segment->engine;
     const struct geometry *geometry = &engine->geometry;
-    const size_t total = out->classes->class_count, chunk = chunk_rows(engine);
+    const size_t total = out->classes->class_count, most = chunk_rows(engine);
     const size_t categories = geometry->categories;
 
     if (product_is_scaled(product)) {
@@ -16,14 +16,15 @@ static bool propagate(const struct walk *walk, const struct product *product, co
             return false;
         product_exponents(product, categories, 0, total, out->exponents);
     }
-    for (size_t first = 0; first < total; first += chunk) {
-        const size_t count = smaller(chunk, total - first);
-        void *values = (char *)rows_values(out) + first * engine->row_bytes;
-        const bool unsafe =
-            states && engine->rows->select_columns
-                ? engine->rows->select_columns(geometry, states + first, matrix, count, values)
-                : engine->rows->propagate(geometry, product, matrix, first, count, values,
-                                          walk->workspace->packed_rows);
+    struct chunk chunk = {.packed = walk->workspace->packed_rows, .lines = walk->workspace->lines};
+    for (; chunk.first < total; chunk.first += chunk.count) {
+        chunk.count = smaller(most, total - chunk.first);
+        chunk.following = smaller(most, total - chunk.first - chunk.count);
+        chunk.out = (char *)rows_values(out) + chunk.first * engine->row_bytes;
+        const bool unsafe = states && engine->rows->select_columns
+                                ? engine->rows->select_columns(geometry, states + chunk.first,
+                                                               matrix, chunk.count, chunk.out)
+                                : engine->rows->propagate(geometry, product, matrix, &chunk);
         if (!unsafe)
             continue;
         if (!out->exponents) {
@@ -31,7 +32,8 @@ static bool propagate(const struct walk *walk, const struct product *product, co
                 return false;
             memset(out->exponents, 0, total * categories * sizeof *out->exponents);
         }
-        engine->rows->rescale(geometry, values, out->exponents + first * categories, count);
+        engine->rows->rescale(geometry, chunk.out, out->exponents + chunk.first * categories,
+                              chunk.count);
     }
     return true;
 }

@@ -132,9 +132,7 @@ static void report_sums(const struct job *job)
 /* The multiply-adds of one operation on all patterns, of which repeats save about half. */
 static double work_per_pass(const hmsx_state *state)
 {
-    const struct geometry *geometry = &state->engine.geometry;
-    return 0.5 * state->shape.pattern_count *
-           (double)(geometry->categories * geometry->states * geometry->stride);
+    return 0.5 * state->shape.pattern_count * (double)row_work(&state->engine);
 }
 
 static bool run_segments(struct job *job)

@@ -12,7 +12,7 @@ bool segment_init(struct segment *segment, struct account *account, const hmsx_s
         return false;
     segment->buffer_count = (size_t)shape->buffer_count;
     return class_cache_init(&segment->classes, &segment->pool, segment->pattern_count,
-                            (size_t)shape->tip_count);
+                            (size_t)shape->tip_count, row_work(segment->engine));
 }
 
 void segment_free(struct segment *segment)
@@ -22,7 +22,7 @@ void segment_free(struct segment *segment)
             buffer_assign(segment, &segment->buffers[b], NULL, NULL);
     }
     class_cache_free(&segment->classes);
-    pool_drain(&segment->pool);
+    pool_free(&segment->pool);
     account_free(segment->pool.account, segment->buffers);
 }
 

@@ -2,8 +2,8 @@
 #ifndef HMSX_CPU_WORKSPACE_H
 #define HMSX_CPU_WORKSPACE_H
 
+#include "account.h"
 #include "dispatch.h"
-#include "memory.h"
 
 enum { DIAGONAL_BATCH = 256 /* Eigenvalues whose exponentials are taken in one call. */ };
 
@@ -11,6 +11,7 @@ struct workspace {
     void *memory;               /* Holds all that follows. */
     void *class_scratch;        /* For classes_join. */
     void *packed_rows;          /* For row_kernels.propagate. */
+    const void **lines;         /* The same. */
     void *transposed_matrix;    /* A whole matrix. */
     void *state_weights;        /* One category of a row. */
     double (*terms)[MAX_BLOCK]; /* [category] */

@@ -72,9 +72,10 @@ INLINE bool four_propagate_held(const struct product *product, const vector *mat
 }
 
 static bool four_propagate(const struct geometry *geometry, const struct product *product,
-                           const void *matrix, size_t first, size_t count, void *out, void *scratch)
+                           const void *matrix, const struct chunk *chunk)
 {
-    (void)scratch;
+    const size_t first = chunk->first, count = chunk->count;
+    real *out = chunk->out;
     const size_t vectors = geometry->categories / QUADS;
     if (product->count <= 2) {
         if (vectors == 1)

@@ -16,29 +16,51 @@ INLINE void pack(const struct geometry *geometry, const struct product *shared, 
     }
 }
 
+/* Lists the cache lines of some items, followed by a margin. Returns how many, without it. */
+static size_t list_lines(const struct geometry *geometry, const struct product *product,
+                         size_t first, size_t count, const void **lines)
+{
+    const size_t row_bytes = geometry->categories * geometry->stride * sizeof(real);
+    size_t listed = 0;
+    for (size_t k = first; k < first + count; k++) {
+        for (int f = 0; f < product->count; f++) {
+            const struct factor *factor = &product->factors[f];
+            const char *row = (const char *)factor->values + factor->rows[k] * row_bytes;
+            for (size_t at = 0; at < row_bytes; at += CACHE_LINE_BYTES)
+                lines[listed++] = row + at;
+        }
+    }
+    for (size_t margin = 0; listed > 0 && margin < geometry->states; margin++)
+        lines[listed + margin] = lines[0];
+    return listed;
+}
+
 static bool general_propagate(const struct geometry *geometry, const struct product *product,
-                              const void *matrix, size_t first, size_t count, void *out,
-                              void *scratch)
+                              const void *matrix, const struct chunk *chunk)
 {
     const size_t stride = geometry->stride;
+    struct matrix_product job = {
+        .a = chunk->packed,
+        .rows = chunk->count,
+        .depth = geometry->states,
+        .width = stride,
+        .a_row = stride,
+        .a_depth = 1,
+        .b_stride = stride,
+        .out_stride = geometry->categories * stride,
+        .wanted = chunk->lines,
+        .wanted_count = list_lines(geometry, product, chunk->first + chunk->count, chunk->following,
+                                   chunk->lines),
+    };
     vector_bits marks = {0};
     for (size_t c = 0; c < geometry->categories; c++) {
         if (product->count == 2)
-            pack(geometry, product, 2, c, first, count, scratch);
+            pack(geometry, product, 2, c, chunk->first, chunk->count, chunk->packed);
         else
-            pack(geometry, product, product->count, c, first, count, scratch);
-        marks |= multiply_and_mark(&(struct matrix_product){
-            .a = scratch,
-            .b = (const real *)matrix + c * geometry->states * stride,
-            .out = (real *)out + c * stride,
-            .rows = count,
-            .depth = geometry->states,
-            .width = stride,
-            .a_row = stride,
-            .a_depth = 1,
-            .b_stride = stride,
-            .out_stride = geometry->categories * stride,
-        });
+            pack(geometry, product, product->count, c, chunk->first, chunk->count, chunk->packed);
+        job.b = (const real *)matrix + c * geometry->states * stride;
+        job.out = (real *)chunk->out + c * stride;
+        marks |= multiply_and_mark(&job);
     }
     return any_unsafe(marks);
 }

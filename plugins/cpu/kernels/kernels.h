@@ -17,7 +17,8 @@ enum {
     MAX_FACTORS = 4,
     MAX_BLOCK = 128,  /* Patterns that the site kernels take at once. */
     SITE_PADDING = 8, /* Arrays by pattern can be read up to the next multiple of this. */
-    VECTOR_ALIGNMENT = 64
+    VECTOR_ALIGNMENT = 64,
+    CACHE_LINE_BYTES = 64
 };
 
 typedef uint16_t row_index;
@@ -41,6 +42,15 @@ struct product {
     int count;
 };
 
+/* A run of a product's items that is propagated at once. */
+struct chunk {
+    size_t first, count;
+    size_t following; /* How many of the next items to fetch into the cache meanwhile. */
+    void *out;
+    void *packed;       /* Scratch for count * stride reals. */
+    const void **lines; /* Scratch for the cache lines of the following items, and `states` more. */
+};
+
 /*
  * The layout of a matrix is the kernels' own. It is exchanged one category at a time, as "columns":
  * double [child state][wide_stride], indexed by the parent's state, with zero padding.
@@ -50,10 +60,10 @@ struct row_kernels {
 
     /*
      * out[k] = matrix x product[first + k], without exponents. Returns whether any entry came out
-     * so far from 1 that rescale is due. `scratch` holds count * stride reals.
+     * so far from 1 that rescale is due.
      */
     bool (*propagate)(const struct geometry *geometry, const struct product *product,
-                      const void *matrix, size_t first, size_t count, void *out, void *scratch);
+                      const void *matrix, const struct chunk *chunk);
 
     /* The same for tips: out[k] is column states[k]. NULL where propagate is as fast. */
     bool (*select_columns)(const struct geometry *geometry, const int32_t *states,
@@ -91,6 +101,11 @@ struct matrix_product {
     size_t rows, depth, width;
     size_t a_row, a_depth, b_stride, out_stride;
     bool accumulate;
+
+    /* Cache lines to fetch meanwhile, one for each step of the arithmetic; `depth` more can be
+     * read. */
+    const void *const *wanted;
+    size_t wanted_count;
 };
 
 /* One precision and vector width of an instruction set. */

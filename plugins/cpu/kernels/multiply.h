@@ -12,7 +12,7 @@ enum { TILE_ROWS = 4, TILE_VECTORS = 3 };
 #endif
 
 INLINE vector_bits multiply_tile(const struct matrix_product *job, size_t row, size_t column,
-                                 int rows, int vectors)
+                                 int rows, int vectors, const void *const *wanted)
 {
     const real *a = (const real *)job->a + row * job->a_row;
     const real *b = (const real *)job->b + column;
@@ -26,6 +26,8 @@ INLINE vector_bits multiply_tile(const struct matrix_product *job, size_t row, s
             sums[r][v] = (vector){0};
 
     for (size_t d = 0; d < job->depth; d++, a += job->a_depth, b += job->b_stride) {
+        if (wanted)
+            __builtin_prefetch(wanted[d], 0, 2);
 #pragma GCC unroll 8
         for (int r = 0; r < rows; r++)
 #pragma GCC unroll 8
@@ -46,20 +48,29 @@ INLINE vector_bits multiply_tile(const struct matrix_product *job, size_t row, s
     return marks;
 }
 
-INLINE vector_bits multiply_strip(const struct matrix_product *shared, size_t column, int vectors)
+INLINE vector_bits multiply_strip(struct matrix_product *shared, size_t column, int vectors)
 {
     const struct matrix_product job = *shared; /* A copy, which no store can alias. */
     vector_bits marks = {0};
-    size_t row = 0;
+    size_t row = 0, fetched = 0;
+    for (; row + TILE_ROWS <= job.rows && fetched < job.wanted_count; row += TILE_ROWS) {
+        if (!job.wanted)
+            __builtin_unreachable();
+        marks |= multiply_tile(&job, row, column, TILE_ROWS, vectors, job.wanted + fetched);
+        fetched += job.depth;
+    }
+    shared->wanted_count -= fetched < job.wanted_count ? fetched : job.wanted_count;
+    if (fetched > 0)
+        shared->wanted += fetched;
     for (; row + TILE_ROWS <= job.rows; row += TILE_ROWS)
-        marks |= multiply_tile(&job, row, column, TILE_ROWS, vectors);
+        marks |= multiply_tile(&job, row, column, TILE_ROWS, vectors, NULL);
     for (; row < job.rows; row++)
-        marks |= multiply_tile(&job, row, column, 1, vectors);
+        marks |= multiply_tile(&job, row, column, 1, vectors, NULL);
     return marks;
 }
 
-/* Returns the range marks of what it computed. */
-static vector_bits multiply_and_mark(const struct matrix_product *job)
+/* Returns the range marks of what it computed, and leaves the lines still wanted in the job. */
+static vector_bits multiply_and_mark(struct matrix_product *job)
 {
     vector_bits marks = {0};
     size_t column = 0;
@@ -87,7 +98,8 @@ static vector_bits multiply_and_mark(const struct matrix_product *job)
 
 static void multiply(const struct matrix_product *job)
 {
-    multiply_and_mark(job);
+    struct matrix_product own = *job;
+    multiply_and_mark(&own);
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* Memory under the process's budget. */
-#ifndef HMSX_CPU_MEMORY_H
-#define HMSX_CPU_MEMORY_H
+#ifndef HMSX_CPU_ACCOUNT_H
+#define HMSX_CPU_ACCOUNT_H
 
 #include <hmsx/plugin.h>
 
@@ -21,24 +21,7 @@ void account_free(struct account *account, void *memory);
 /* Sets the calling thread's message after an allocation has failed on any thread. */
 hmsx_status account_failure(const struct account *account);
 
-enum { SIZE_CLASSES = 4 * 48 };
-
-/*
- * Recycles the blocks of one segment. A sampler frees and allocates rows of similar sizes at every
- * step, which malloc would serve by mapping fresh pages.
- */
-struct pool {
-    struct account *account;
-    void *spare[SIZE_CLASSES];
-    size_t live_bytes, spare_bytes;
-};
-
-void *pool_take(struct pool *pool, size_t bytes);
-
-/* `bytes` is what pool_take was asked for. */
-void pool_give(struct pool *pool, void *block, size_t bytes);
-
-/* Frees the spare blocks. */
-void pool_drain(struct pool *pool);
+/* An allocation of this size, or more, lies in huge pages where the system offers them. */
+enum { HUGE_PAGE_BYTES = 2 << 20, HUGE_ALLOCATION_BYTES = HUGE_PAGE_BYTES - 64 };
 
 #endif
