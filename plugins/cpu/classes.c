@@ -6,7 +6,7 @@
 
 #define KEY_MODULUS ((UINT64_C(1) << 63) - 25)
 
-enum { SLOTS_PER_CLASS = 4 };
+enum { SLOTS_PER_PATTERN = 8 };
 
 static uint64_t scramble(uint64_t value)
 {
@@ -167,53 +167,80 @@ struct class_map *classes_for_data(struct class_cache *cache, size_t class_count
 
 size_t classes_scratch_bytes(size_t pattern_count)
 {
-    const size_t slots = power_of_two_above(SLOTS_PER_CLASS * pattern_count);
-    return (pattern_count + 2) * sizeof(uint32_t) +
-           (slots + 2 * pattern_count + 2) * sizeof(row_index);
+    const size_t slots = power_of_two_above(SLOTS_PER_PATTERN * pattern_count);
+    return pattern_count * sizeof(uint32_t) + (slots + 3 * pattern_count + 1) * sizeof(row_index);
 }
 
-/* Numbers the distinct pairs of classes in order of appearance, with a hash table. */
+/*
+ * Sets leaders[p], for each waiting pattern, to the first that has its pair. The patterns go into a
+ * hash table from last to first, so that the first stays; those that find another pair in their
+ * slot wait for the next round. No load waits on a store, and the table is never cleared.
+ */
+static void find_leaders(const uint32_t *pairs, size_t count, size_t slot_count, row_index *slots,
+                         row_index *waiting, row_index *leaders)
+{
+    const int shift = 32 - __builtin_ctzll(slot_count);
+    for (uint32_t multiplier = 0x9e3779b1U; count > 0; multiplier *= 0x85ebca6bU) {
+        for (size_t i = count; i-- > 0;)
+            slots[(pairs[waiting[i]] * multiplier) >> shift] = waiting[i];
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            const row_index p = waiting[i], leader = slots[(pairs[p] * multiplier) >> shift];
+            leaders[p] = leader;
+            if (__builtin_expect(pairs[leader] != pairs[p], 0))
+                waiting[left++] = p;
+        }
+        count = left;
+    }
+}
+
+/* The same, where every possible pair has a slot of its own. */
+static void find_leaders_directly(const uint32_t *pairs, size_t count, row_index *slots,
+                                  row_index *leaders)
+{
+    for (size_t p = count; p-- > 0;)
+        slots[pairs[p]] = (row_index)p;
+    for (size_t p = 0; p < count; p++)
+        leaders[p] = slots[pairs[p]];
+}
+
+/* Numbers the distinct pairs of classes in order of appearance. */
 static struct class_map *build_join(struct class_cache *cache, const struct class_map *left,
                                     const struct class_map *right, void *scratch)
 {
     const size_t patterns = cache->pattern_count;
-    const size_t most = smaller(patterns, (size_t)left->class_count * right->class_count);
-    const size_t slot_count = power_of_two_above(SLOTS_PER_CLASS * most);
-    const int shift = 32 - __builtin_ctzll(slot_count);
+    const size_t slot_count = power_of_two_above(SLOTS_PER_PATTERN * patterns);
+    uint32_t *restrict pairs = scratch;
+    row_index *leaders = (row_index *)(pairs + patterns), *numbers = leaders + patterns;
+    row_index *first_pattern = numbers + patterns, *slots = first_pattern + patterns + 1;
 
-    /* Numbers start at 1 here, so that an empty slot leads to pairs[0], which always matches. */
-    uint32_t *pairs = scratch;
-    row_index *first_pattern = (row_index *)(pairs + patterns + 2);
-    row_index *class_of_pattern = first_pattern + patterns + 2;
-    row_index *slots = class_of_pattern + patterns;
-    memset(slots, 0, slot_count * sizeof *slots);
+    const row_index *left_class = left->class_of_pattern, *right_class = right->class_of_pattern;
+    const uint32_t right_count = right->class_count;
+    for (size_t p = 0; p < patterns; p++)
+        pairs[p] = left_class[p] * right_count + right_class[p];
+    if ((size_t)left->class_count * right_count <= slot_count) {
+        find_leaders_directly(pairs, patterns, slots, leaders);
+    } else {
+        memcpy(numbers, cache->distinct.class_of_pattern, patterns * sizeof *numbers);
+        find_leaders(pairs, patterns, slot_count, slots, numbers, leaders);
+    }
 
-    const row_index *left_classes = left->class_of_pattern,
-                    *right_classes = right->class_of_pattern;
-    uint32_t next = 1;
+    size_t class_count = 0;
     for (size_t p = 0; p < patterns; p++) {
-        const uint32_t pair = (uint32_t)left_classes[p] << 16 | right_classes[p];
-        pairs[0] = pair;
-        size_t slot = (pair * 0x9e3779b1U) >> shift;
-        while (pairs[slots[slot]] != pair)
-            slot = (slot + 1) & (slot_count - 1);
-
-        /* Whether a pair is new cannot be predicted, so nothing branches on it. */
-        const uint32_t is_new = slots[slot] == 0;
-        const uint32_t number = slots[slot] | (next & -is_new);
-        slots[slot] = (row_index)number;
-        class_of_pattern[p] = (row_index)(number - 1);
-        pairs[next] = pair;
-        first_pattern[next] = (row_index)p;
-        next += is_new;
+        numbers[p] = (row_index)class_count;
+        first_pattern[class_count] = (row_index)p;
+        class_count += leaders[p] == p;
     }
+    if (too_few_repeats(cache, class_count))
+        return new_map(cache, 0, true);
 
-    const size_t class_count = too_few_repeats(cache, next - 1) ? 0 : next - 1;
     struct class_map *map = new_map(cache, class_count, true);
-    if (map && class_count > 0) {
-        memcpy(map->class_of_pattern, class_of_pattern, patterns * sizeof(row_index));
-        memcpy(map->first_pattern, first_pattern + 1, class_count * sizeof(row_index));
-    }
+    if (!map)
+        return NULL;
+    row_index *class_of_pattern = map->class_of_pattern;
+    for (size_t p = 0; p < patterns; p++)
+        class_of_pattern[p] = numbers[leaders[p]];
+    memcpy(map->first_pattern, first_pattern, class_count * sizeof *first_pattern);
     return map;
 }
 

@@ -45,11 +45,12 @@ void site_sums_add(const struct walk *walk, const struct product *product,
     int32_t(*exponents)[MAX_BLOCK] = NULL;
     if (product_is_scaled(product)) {
         exponents = workspace->term_exponents;
-        product_exponents(product, categories, span.first, span.padded, workspace->row_exponents);
+        int32_t *by_pattern = categories == 1 ? exponents[0] : workspace->row_exponents;
+        product_exponents(product, categories, span.first, span.padded, by_pattern);
         if (categories == 4)
-            transpose_exponents(workspace->row_exponents, 4, span.padded, exponents);
-        else
-            transpose_exponents(workspace->row_exponents, categories, span.padded, exponents);
+            transpose_exponents(by_pattern, 4, span.padded, exponents);
+        else if (categories > 1)
+            transpose_exponents(by_pattern, categories, span.padded, exponents);
     }
     engine->sites->add_terms(sums, (const double(*)[MAX_BLOCK])workspace->terms,
                              (const int32_t(*)[MAX_BLOCK])exponents, category_weights, categories,

@@ -16,11 +16,11 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/segment.c plugins/cpu/segment.h \
 	plugins/cpu/similarity.c plugins/cpu/similarity.h \
 	plugins/cpu/workspace.c plugins/cpu/workspace.h \
-	plugins/cpu/plugin.c plugins/cpu/state.h \
+	plugins/cpu/plugin.c plugins/cpu/state.h plugins/cpu/kernels/exponents.c \
 	plugins/cpu/kernels/family.h plugins/cpu/kernels/four_states.h \
 	plugins/cpu/kernels/general.h plugins/cpu/kernels/kernels.h \
 	plugins/cpu/kernels/multiply.h plugins/cpu/kernels/vector.h
-plugins_hmsx_cpu_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
+plugins_hmsx_cpu_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -funroll-loops
 plugins_hmsx_cpu_la_LDFLAGS = $(plugin_link_flags) $(OPENMP_CFLAGS)
 plugins_hmsx_cpu_la_LIBADD = $(cpu_kernel_libraries) plugins/cpu/libteam.la $(VECTOR_MATH_LIBS) -lm
 noinst_LTLIBRARIES += $(cpu_kernel_libraries)

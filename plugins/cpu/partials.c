@@ -2,6 +2,17 @@
 
 #include <string.h>
 
+static bool ensure_exponents(struct segment *segment, struct rows *rows)
+{
+    if (rows->exponents)
+        return true;
+    if (!rows_add_exponents(segment, rows))
+        return false;
+    const size_t count = rows->classes->class_count * segment->engine->geometry.categories;
+    memset(rows->exponents, 0, count * sizeof *rows->exponents);
+    return true;
+}
+
 /* Fills `out` with matrix x product. `states`, if not NULL, has the state of each item. */
 static bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
                       const void *matrix, struct rows *out)
@@ -9,31 +20,28 @@ static bool propagate(const struct walk *walk, const struct product *product, co
     const struct engine *engine = walk->segment->engine;
     const struct geometry *geometry = &engine->geometry;
     const size_t total = out->classes->class_count, most = chunk_rows(engine);
-    const size_t categories = geometry->categories;
+    const bool scaled = product_is_scaled(product);
+    if (scaled && !rows_add_exponents(walk->segment, out))
+        return false;
 
-    if (product_is_scaled(product)) {
-        if (!rows_add_exponents(walk->segment, out))
-            return false;
-        product_exponents(product, categories, 0, total, out->exponents);
-    }
-    struct chunk chunk = {.packed = walk->workspace->packed_rows, .lines = walk->workspace->lines};
+    const struct workspace *workspace = walk->workspace;
+    struct chunk chunk = {
+        .pieces = workspace->pieces, .packed = workspace->packed_rows, .lines = workspace->lines};
     for (; chunk.first < total; chunk.first += chunk.count) {
+        const size_t first_exponent = chunk.first * geometry->categories;
         chunk.count = smaller(most, total - chunk.first);
         chunk.following = smaller(most, total - chunk.first - chunk.count);
         chunk.out = (char *)rows_values(out) + chunk.first * engine->row_bytes;
-        const bool unsafe = states && engine->rows->select_columns
-                                ? engine->rows->select_columns(geometry, states + chunk.first,
-                                                               matrix, chunk.count, chunk.out)
-                                : engine->rows->propagate(geometry, product, matrix, &chunk);
-        if (!unsafe)
+        chunk.exponents = scaled ? out->exponents + first_exponent : NULL;
+        const size_t unsafe = states && engine->rows->select_columns
+                                  ? engine->rows->select_columns(geometry, states, matrix, &chunk)
+                                  : engine->rows->propagate(geometry, product, matrix, &chunk);
+        if (unsafe == 0)
             continue;
-        if (!out->exponents) {
-            if (!rows_add_exponents(walk->segment, out))
-                return false;
-            memset(out->exponents, 0, total * categories * sizeof *out->exponents);
-        }
-        engine->rows->rescale(geometry, chunk.out, out->exponents + chunk.first * categories,
-                              chunk.count);
+        if (!ensure_exponents(walk->segment, out))
+            return false;
+        engine->rows->rescale(geometry, chunk.out, out->exponents + first_exponent, chunk.pieces,
+                              unsafe);
     }
     return true;
 }
@@ -50,12 +58,8 @@ static bool fill_row(struct segment *segment, struct rows *rows, size_t row, con
     for (size_t c = 1; c < geometry->categories; c++)
         memcpy(to + c * category_bytes, to, category_bytes);
 
-    if (exponent != 0 && !rows->exponents) {
-        if (!rows_add_exponents(segment, rows))
-            return false;
-        memset(rows->exponents, 0,
-               rows->classes->class_count * geometry->categories * sizeof *rows->exponents);
-    }
+    if (exponent != 0 && !ensure_exponents(segment, rows))
+        return false;
     for (size_t c = 0; rows->exponents && c < geometry->categories; c++)
         rows->exponents[row * geometry->categories + c] = exponent;
     return true;

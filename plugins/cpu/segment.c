@@ -111,7 +111,7 @@ int32_t store_category(const struct engine *engine, const double *values, size_t
     for (size_t s = 0; s < (step ? states : 1); s++)
         top = fabs(values[s * step]) > top ? fabs(values[s * step]) : top;
     int exponent = 0;
-    if (top < 0x1p-8 || top > 0x1p8)
+    if (top < 0x1p-8 || top > 1)
         frexp(top, &exponent);
 
     for (size_t s = 0; s < states; s++)
@@ -119,43 +119,4 @@ int32_t store_category(const struct engine *engine, const double *values, size_t
     for (size_t s = states; s < engine->geometry.stride; s++)
         write_real(engine, to, s, 0);
     return exponent;
-}
-
-/* Inlined with a constant number of categories, the inner loop is one vector operation. */
-static inline void gather_exponents(const struct factor *factor, size_t categories, bool add,
-                                    size_t first, size_t count, int32_t *restrict out)
-{
-    for (size_t k = first; k < first + count; k++, out += categories) {
-        const int32_t *restrict from = factor->exponents + factor->rows[k] * categories;
-        for (size_t c = 0; c < categories; c++)
-            out[c] = add ? out[c] + from[c] : from[c];
-    }
-}
-
-static inline void sum_exponents(const struct product *product, size_t categories, size_t first,
-                                 size_t count, int32_t *out)
-{
-    bool started = false;
-    for (int f = 0; f < product->count; f++) {
-        if (!product->factors[f].exponents)
-            continue;
-        if (started)
-            gather_exponents(&product->factors[f], categories, true, first, count, out);
-        else
-            gather_exponents(&product->factors[f], categories, false, first, count, out);
-        started = true;
-    }
-    if (!started)
-        memset(out, 0, count * categories * sizeof *out);
-}
-
-void product_exponents(const struct product *product, size_t categories, size_t first, size_t count,
-                       int32_t *out)
-{
-    if (categories == 1)
-        sum_exponents(product, 1, first, count, out);
-    else if (categories == 4)
-        sum_exponents(product, 4, first, count, out);
-    else
-        sum_exponents(product, categories, first, count, out);
 }

@@ -85,10 +85,6 @@ static inline void product_add_buffer(struct product *product, const struct buff
  */
 int32_t store_category(const struct engine *engine, const double *values, size_t step, void *to);
 
-/* out[k][category] = the exponent of item first + k. */
-void product_exponents(const struct product *product, size_t categories, size_t first, size_t count,
-                       int32_t *out);
-
 static inline bool product_is_scaled(const struct product *product)
 {
     for (int f = 0; f < product->count; f++) {

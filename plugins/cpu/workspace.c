@@ -2,16 +2,6 @@
 
 #include "classes.h"
 
-size_t block_patterns(const struct engine *engine)
-{
-    return engine->geometry.states < 16 ? MAX_BLOCK : 16;
-}
-
-size_t chunk_rows(const struct engine *engine)
-{
-    return engine->geometry.states < 16 ? 128 : 24;
-}
-
 /* Hands out aligned pieces of one allocation; with no start, it only adds up their sizes. */
 struct carver {
     char *start;
@@ -40,6 +30,7 @@ static size_t lay_out(struct workspace *workspace, const struct engine *engine,
     const size_t chunk_lines =
         chunk_rows(engine) * MAX_FACTORS * (engine->row_bytes / CACHE_LINE_BYTES + 1);
     workspace->lines = carve(&carver, (chunk_lines + geometry->states) * sizeof(void *));
+    workspace->pieces = carve(&carver, (chunk_rows(engine) * categories + 1) * sizeof(uint32_t));
     workspace->transposed_matrix = carve(&carver, engine->matrix_bytes);
     workspace->state_weights = carve(&carver, category_bytes);
     workspace->terms = carve(&carver, categories * sizeof *workspace->terms);

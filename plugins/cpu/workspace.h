@@ -12,6 +12,7 @@ struct workspace {
     void *class_scratch;        /* For classes_join. */
     void *packed_rows;          /* For row_kernels.propagate. */
     const void **lines;         /* The same. */
+    uint32_t *pieces;           /* The same. */
     void *transposed_matrix;    /* A whole matrix. */
     void *state_weights;        /* One category of a row. */
     double (*terms)[MAX_BLOCK]; /* [category] */
@@ -25,10 +26,16 @@ struct workspace {
 };
 
 /* Patterns in a block: the unit of sums and of cuts. It depends on the shape alone. */
-size_t block_patterns(const struct engine *engine);
+static inline size_t block_patterns(const struct engine *engine)
+{
+    return engine->geometry.states < 16 ? MAX_BLOCK : 16;
+}
 
 /* Rows that are propagated at once, and rescaled while they are still in the first cache. */
-size_t chunk_rows(const struct engine *engine);
+static inline size_t chunk_rows(const struct engine *engine)
+{
+    return engine->geometry.states < 16 ? 128 : 24;
+}
 
 size_t workspace_bytes(const struct engine *engine, size_t pattern_count);
 bool workspace_init(struct workspace *workspace, struct account *account,

@@ -40,82 +40,141 @@ INLINE vector apply_diagonals(const vector *diagonals, size_t step, vector x)
     return y;
 }
 
-INLINE bool four_propagate_of(const struct product *shared, int factors, const vector *diagonals,
-                              size_t vectors, size_t first, size_t count, real *out)
+typedef int32_t quad_exponents __attribute__((vector_size(QUADS * sizeof(int32_t))));
+
+/* A piece is one vector. */
+static size_t four_find_unsafe(const struct chunk *chunk, size_t vectors)
 {
-    const struct product product = *shared; /* A copy, which no store can alias. */
-    vector_bits marks = {0};
-    for (size_t k = first; k < first + count; k++) {
+    size_t found = 0;
+    for (size_t v = 0; v < chunk->count * vectors; v++) {
+        chunk->pieces[found] = (uint32_t)v;
+        found += any_unsafe(range_marks(load((const real *)chunk->out + v * LANES)));
+    }
+    return found;
+}
+
+INLINE void four_sum_exponents(const struct product *product, int factors, size_t vectors,
+                               size_t item, size_t v, int32_t *out)
+{
+    static const int32_t zeros[QUADS];
+    quad_exponents sum = {0}, term;
+#pragma GCC unroll 2
+    for (int f = 0; f < factors; f++) {
+        const struct factor *factor = &product->factors[f];
+        const size_t at = (factor->rows[item] * vectors + v) * QUADS;
+        memcpy(&term, factor->exponents ? factor->exponents + at : zeros, sizeof term);
+        sum += term;
+    }
+    memcpy(out, &sum, sizeof sum);
+}
+
+/*
+ * Floats need rescaling in most chunks, so their pieces are listed on the way. Doubles seldom do,
+ * and get a cheaper test that may raise a false alarm.
+ */
+INLINE size_t four_propagate_of(const struct product *shared, int factors, const vector *diagonals,
+                                size_t vectors, bool scaled, const struct chunk *shared_chunk)
+{
+    /* Copies, which no store can alias. */
+    const struct product product = *shared;
+    const struct chunk chunk = *shared_chunk;
+
+    vector_bits in_all = ~(vector_bits){0}, in_any = {0};
+    size_t piece = 0, found = 0;
+    for (size_t k = chunk.first; k < chunk.first + chunk.count; k++) {
         struct cursor cursor = locate(&product, factors, vectors * LANES, k);
 #pragma GCC unroll 4
-        for (size_t v = 0; v < vectors; v++, out += LANES) {
-            vector x = load_product(&cursor, factors, v * LANES);
-            vector y = apply_diagonals(diagonals + v, vectors, x);
-            store(out, y);
-            marks |= range_marks(y);
+        for (size_t v = 0; v < vectors; v++, piece++) {
+            const vector x = load_product(&cursor, factors, v * LANES);
+            const vector y = apply_diagonals(diagonals + v, vectors, x);
+            if (scaled)
+                four_sum_exponents(&product, factors, vectors, k, v,
+                                   chunk.exponents + piece * QUADS);
+            store((real *)chunk.out + piece * LANES, y);
+            if (sizeof(real) == sizeof(float)) {
+                chunk.pieces[found] = (uint32_t)piece;
+                found += any_unsafe(range_marks_with_zeros(y));
+            } else {
+                in_all &= (vector_bits)y;
+                in_any |= (vector_bits)y;
+            }
         }
     }
-    return any_unsafe(marks);
+    if (sizeof(real) == sizeof(float))
+        return found;
+
+    /* The exponents of the safe doubles below 2, and no others, start with the bits 011. */
+    const real_bits first_bit = (real_bits)(EXPONENT_BIAS + 1) << MANTISSA_BITS;
+    const bool alarm =
+        any_set(in_any, first_bit) || any_set(~in_all, first_bit / 2 | first_bit / 4);
+    return alarm ? four_find_unsafe(&chunk, vectors) : 0;
 }
 
 /* With a constant number of vectors in a row, the matrix can stay in registers. */
-INLINE bool four_propagate_held(const struct product *product, const vector *matrix, size_t vectors,
-                                size_t first, size_t count, real *out)
+INLINE size_t four_propagate_held(const struct product *product, const vector *matrix,
+                                  size_t vectors, const struct chunk *chunk)
 {
     vector held[4 * MAX_HELD_VECTORS];
 #pragma GCC unroll 16
     for (size_t i = 0; i < 4 * vectors; i++)
         held[i] = matrix[i];
     if (product->count == 1)
-        return four_propagate_of(product, 1, held, vectors, first, count, out);
-    return four_propagate_of(product, 2, held, vectors, first, count, out);
+        return four_propagate_of(product, 1, held, vectors, chunk->exponents != NULL, chunk);
+    if (chunk->exponents)
+        return four_propagate_of(product, 2, held, vectors, true, chunk);
+    return four_propagate_of(product, 2, held, vectors, false, chunk);
 }
 
-static bool four_propagate(const struct geometry *geometry, const struct product *product,
-                           const void *matrix, const struct chunk *chunk)
+static size_t four_propagate(const struct geometry *geometry, const struct product *product,
+                             const void *matrix, const struct chunk *chunk)
 {
-    const size_t first = chunk->first, count = chunk->count;
-    real *out = chunk->out;
     const size_t vectors = geometry->categories / QUADS;
+    const bool scaled = chunk->exponents != NULL;
     if (product->count <= 2) {
         if (vectors == 1)
-            return four_propagate_held(product, matrix, 1, first, count, out);
+            return four_propagate_held(product, matrix, 1, chunk);
         if (vectors == 2)
-            return four_propagate_held(product, matrix, 2, first, count, out);
+            return four_propagate_held(product, matrix, 2, chunk);
         if (vectors == 4)
-            return four_propagate_held(product, matrix, 4, first, count, out);
+            return four_propagate_held(product, matrix, 4, chunk);
     }
     if (product->count == 2)
-        return four_propagate_of(product, 2, matrix, vectors, first, count, out);
-    return four_propagate_of(product, product->count, matrix, vectors, first, count, out);
+        return four_propagate_of(product, 2, matrix, vectors, scaled, chunk);
+    return four_propagate_of(product, product->count, matrix, vectors, scaled, chunk);
 }
 
-INLINE vector_bits larger(vector_bits x, vector_bits y)
+INLINE quad_exponents first_of_each_quad(vector_integer lanes)
 {
-    return choose((vector_integer)x > (vector_integer)y, x, y);
+#if LANES == 16
+    return (quad_exponents)_mm512_castsi512_si128(
+        _mm512_maskz_compress_epi32(0x1111, (__m512i)lanes));
+#else
+    quad_exponents firsts = {0};
+    for (int q = 0; q < QUADS; q++)
+        firsts[q] = (int32_t)lanes[4 * q];
+    return firsts;
+#endif
 }
 
+/* All categories of a piece are rescaled, which puts off the next time for the others too. */
 static void four_rescale(const struct geometry *geometry, void *rows, int32_t *exponents,
-                         size_t count)
+                         const uint32_t *pieces, size_t count)
 {
-    const vector_bits unchanged =
-        (vector_bits){0} + ((real_bits)RESCALED_EXPONENT << MANTISSA_BITS);
-    const size_t vectors = count * geometry->categories / QUADS;
-    real *values = rows;
-    for (size_t v = 0; v < vectors; v++, values += LANES, exponents += QUADS) {
-        const vector y = load(values);
-        vector_bits marks = range_marks(y) & UNSAFE_BITS;
-        marks |= SHUFFLE(marks, marks, 1, 0, 3, 2);
-        marks |= SHUFFLE(marks, marks, 2, 3, 0, 1);
-        vector_bits top = (vector_bits)y & EXPONENT_MASK;
+    (void)geometry;
+    for (size_t i = 0; i < count; i++) {
+        real *values = (real *)rows + (size_t)pieces[i] * LANES;
+        vector_bits top = exponent_fields(load(values));
         top = larger(top, SHUFFLE(top, top, 1, 0, 3, 2));
         top = larger(top, SHUFFLE(top, top, 2, 3, 0, 1));
-        top = choose(marks != 0, top, unchanged);
+        store(values, load(values) * rescaling_factor(top));
 
-        store(values, y * (vector)(EXPONENT_MASK - top));
-        const vector_integer shifts = (vector_integer)(top >> MANTISSA_BITS) - RESCALED_EXPONENT;
-        for (int q = 0; q < QUADS; q++)
-            exponents[q] += (int32_t)shifts[4 * q];
+        /* A category of zeros keeps its exponent, which would otherwise run away. */
+        const vector_integer shifts =
+            ((vector_integer)(top >> MANTISSA_BITS) - RESCALED_EXPONENT) & (top != 0);
+        quad_exponents sums;
+        memcpy(&sums, exponents + (size_t)pieces[i] * QUADS, sizeof sums);
+        sums += first_of_each_quad(shifts);
+        memcpy(exponents + (size_t)pieces[i] * QUADS, &sums, sizeof sums);
     }
 }
 
@@ -143,12 +202,13 @@ INLINE void four_dot_of(const struct product *shared, int factors, size_t vector
             vector x[4];
 #pragma GCC unroll 4
             for (int p = 0; p < 4; p++)
-                x[p] = load_product(&cursors[p], factors, v * LANES) * weights;
+                x[p] = load_lifted(&cursors[p], factors, v * LANES, DOT_LIFT) * weights;
             const vector sums = sum_quads(x);
 #pragma GCC unroll 4
             for (int q = 0; q < QUADS; q++) {
                 const quad part = {sums[4 * q], sums[4 * q + 1], sums[4 * q + 2], sums[4 * q + 3]};
-                *(wide_quad *)&terms[v * QUADS + q][k] = __builtin_convertvector(part, wide_quad);
+                *(wide_quad *)&terms[v * QUADS + q][k] =
+                    __builtin_convertvector(part, wide_quad) / DOT_LIFT;
             }
         }
     }

@@ -16,6 +16,21 @@ INLINE void pack(const struct geometry *geometry, const struct product *shared, 
     }
 }
 
+/* A piece is one category of one row. */
+static size_t general_find_unsafe(const struct geometry *geometry, const struct chunk *chunk)
+{
+    const size_t stride = geometry->stride, total = chunk->count * geometry->categories;
+    size_t found = 0;
+    for (size_t k = 0; k < total; k++) {
+        vector_bits marks = {0};
+        for (size_t s = 0; s < stride; s += LANES)
+            marks |= range_marks(load((const real *)chunk->out + k * stride + s));
+        chunk->pieces[found] = (uint32_t)k;
+        found += any_unsafe(marks);
+    }
+    return found;
+}
+
 /* Lists the cache lines of some items, followed by a margin. Returns how many, without it. */
 static size_t list_lines(const struct geometry *geometry, const struct product *product,
                          size_t first, size_t count, const void **lines)
@@ -35,8 +50,8 @@ static size_t list_lines(const struct geometry *geometry, const struct product *
     return listed;
 }
 
-static bool general_propagate(const struct geometry *geometry, const struct product *product,
-                              const void *matrix, const struct chunk *chunk)
+static size_t general_propagate(const struct geometry *geometry, const struct product *product,
+                                const void *matrix, const struct chunk *chunk)
 {
     const size_t stride = geometry->stride;
     struct matrix_product job = {
@@ -62,16 +77,19 @@ static bool general_propagate(const struct geometry *geometry, const struct prod
         job.out = (real *)chunk->out + c * stride;
         marks |= multiply_and_mark(&job);
     }
-    return any_unsafe(marks);
+    if (chunk->exponents)
+        product_exponents(product, geometry->categories, chunk->first, chunk->count,
+                          chunk->exponents);
+    return any_unsafe(marks) ? general_find_unsafe(geometry, chunk) : 0;
 }
 
-static bool general_select_columns(const struct geometry *geometry, const int32_t *states,
-                                   const void *matrix, size_t count, void *out)
+static size_t general_select_columns(const struct geometry *geometry, const int32_t *states,
+                                     const void *matrix, const struct chunk *chunk)
 {
     const size_t stride = geometry->stride;
     vector_bits marks = {0};
-    real *to = out;
-    for (size_t k = 0; k < count; k++) {
+    real *to = chunk->out;
+    for (size_t k = chunk->first; k < chunk->first + chunk->count; k++) {
         for (size_t c = 0; c < geometry->categories; c++, to += stride) {
             const real *column = (const real *)matrix + (c * geometry->states + states[k]) * stride;
             for (size_t s = 0; s < stride; s += LANES) {
@@ -80,31 +98,26 @@ static bool general_select_columns(const struct geometry *geometry, const int32_
             }
         }
     }
-    return any_unsafe(marks);
+    return any_unsafe(marks) ? general_find_unsafe(geometry, chunk) : 0;
 }
 
 static void general_rescale(const struct geometry *geometry, void *rows, int32_t *exponents,
-                            size_t count)
+                            const uint32_t *pieces, size_t count)
 {
-    const size_t stride = geometry->stride, total = count * geometry->categories;
-    real *values = rows;
-    for (size_t k = 0; k < total; k++, values += stride) {
-        vector_bits marks = {0}, tops = {0};
-        for (size_t s = 0; s < stride; s += LANES) {
-            vector_bits magnitude = (vector_bits)load(values + s) & EXPONENT_MASK;
-            tops = choose((vector_integer)magnitude > (vector_integer)tops, magnitude, tops);
-            marks |= range_marks(load(values + s));
-        }
-        if (!any_unsafe(marks))
-            continue;
-
+    const size_t stride = geometry->stride;
+    for (size_t i = 0; i < count; i++) {
+        real *values = (real *)rows + pieces[i] * stride;
+        vector_bits tops = {0};
+        for (size_t s = 0; s < stride; s += LANES)
+            tops = larger(tops, exponent_fields(load(values + s)));
         real_bits top = 0;
         for (int lane = 0; lane < LANES; lane++)
             top = tops[lane] > top ? tops[lane] : top;
-        const vector scale = (vector)((vector_bits){0} + (EXPONENT_MASK - top));
+
+        const vector factor = rescaling_factor((vector_bits){0} + top);
         for (size_t s = 0; s < stride; s += LANES)
-            store(values + s, load(values + s) * scale);
-        exponents[k] += (int32_t)(top >> MANTISSA_BITS) - RESCALED_EXPONENT;
+            store(values + s, load(values + s) * factor);
+        exponents[pieces[i]] += (int32_t)(top >> MANTISSA_BITS) - RESCALED_EXPONENT;
     }
 }
 
@@ -119,11 +132,11 @@ INLINE void general_dot_of(const struct geometry *geometry, const struct product
         for (size_t c = 0; c < categories; c++) {
             vector sums = {0};
             for (size_t s = 0; s < stride; s += LANES)
-                sums += load_product(&cursor, factors, c * stride + s) * load(weights + s);
+                sums += load_lifted(&cursor, factors, c * stride + s, DOT_LIFT) * load(weights + s);
             real sum = 0;
             for (int lane = 0; lane < LANES; lane++)
                 sum += sums[lane];
-            terms[c][k] = sum;
+            terms[c][k] = (double)sum / DOT_LIFT;
         }
     }
 }

@@ -42,11 +42,17 @@ struct product {
     int count;
 };
 
+/* out[k][category] = the exponent of item first + k. */
+void product_exponents(const struct product *product, size_t categories, size_t first, size_t count,
+                       int32_t *out);
+
 /* A run of a product's items that is propagated at once. */
 struct chunk {
     size_t first, count;
     size_t following; /* How many of the next items to fetch into the cache meanwhile. */
     void *out;
+    int32_t *exponents; /* Of `out`; NULL unless a factor has them. */
+    uint32_t *pieces;   /* Room for one more than count * categories. */
     void *packed;       /* Scratch for count * stride reals. */
     const void **lines; /* Scratch for the cache lines of the following items, and `states` more. */
 };
@@ -59,18 +65,19 @@ struct row_kernels {
     size_t lanes, real_bytes;
 
     /*
-     * out[k] = matrix x product[first + k], without exponents. Returns whether any entry came out
-     * so far from 1 that rescale is due.
+     * out[k] = matrix x product[first + k]. Lists the pieces of these rows that hold an entry too
+     * far from 1, and returns how many.
      */
-    bool (*propagate)(const struct geometry *geometry, const struct product *product,
-                      const void *matrix, const struct chunk *chunk);
+    size_t (*propagate)(const struct geometry *geometry, const struct product *product,
+                        const void *matrix, const struct chunk *chunk);
 
-    /* The same for tips: out[k] is column states[k]. NULL where propagate is as fast. */
-    bool (*select_columns)(const struct geometry *geometry, const int32_t *states,
-                           const void *matrix, size_t count, void *out);
+    /* The same for tips: out[k] is column states[first + k]. NULL where propagate is as fast. */
+    size_t (*select_columns)(const struct geometry *geometry, const int32_t *states,
+                             const void *matrix, const struct chunk *chunk);
 
-    /* Moves a power of two into the exponent of each category that holds such an entry. */
-    void (*rescale)(const struct geometry *geometry, void *rows, int32_t *exponents, size_t count);
+    /* Moves a power of two from each category of the listed pieces into its exponent. */
+    void (*rescale)(const struct geometry *geometry, void *rows, int32_t *exponents,
+                    const uint32_t *pieces, size_t count);
 
     /* terms[category][k] = weights . product[first + k], without exponents. */
     void (*dot)(const struct geometry *geometry, const struct product *product, const void *weights,

@@ -9,6 +9,10 @@
 
 #include <string.h>
 
+#ifdef __AVX__
+#include <immintrin.h>
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 
 #define PASTE_NAME(set, name) cpu_##set##_##name
@@ -16,19 +20,22 @@
 #define KERNEL_NAME(name) EXPAND_NAME(KERNEL_SET, name)
 
 /*
- * Stored entries that are not 0 stay within SAFE_SPAN binary orders around 1, unless their category
- * was just rescaled. That leaves room for a product of four rows, or two and a matrix entry.
+ * A stored entry that is not 0 lies in the SAFE_SPAN binary orders from 2^-SAFE_DEPTH up, unless
+ * its category was just rescaled. That leaves room for the product of two rows and a matrix entry,
+ * and, once lifted by DOT_LIFT, for that of three rows and a frequency.
  */
 #if REAL_BYTES == 8
 typedef double real;
 typedef uint64_t real_bits;
 typedef int64_t real_integer;
-enum { MANTISSA_BITS = 52, EXPONENT_BIAS = 1023, SAFE_SPAN = 512 };
+enum { MANTISSA_BITS = 52, EXPONENT_BIAS = 1023, SAFE_SPAN = 512, SAFE_DEPTH = 255 };
+#define DOT_LIFT 1.0
 #else
 typedef float real;
 typedef uint32_t real_bits;
 typedef int32_t real_integer;
-enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127, SAFE_SPAN = 64 };
+enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127, SAFE_SPAN = 64, SAFE_DEPTH = 48 };
+#define DOT_LIFT 0x1p60f
 #endif
 
 #define EXPONENT_MASK ((real_bits)(2 * EXPONENT_BIAS + 1) << MANTISSA_BITS)
@@ -56,22 +63,69 @@ INLINE vector_bits choose(vector_integer mask, vector_bits chosen, vector_bits o
 /* Lanes whose value is outside the safe span get a bit of UNSAFE_BITS. Marks may be ORed. */
 #define UNSAFE_BITS (EXPONENT_MASK & ~(((real_bits)SAFE_SPAN << MANTISSA_BITS) - 1))
 
+INLINE vector_bits range_marks_with_zeros(vector value)
+{
+    return (vector_bits)value - ((real_bits)(EXPONENT_BIAS - SAFE_DEPTH) << MANTISSA_BITS);
+}
+
 INLINE vector_bits range_marks(vector value)
 {
-    const real_bits lowest_safe = (real_bits)(EXPONENT_BIAS + 1 - SAFE_SPAN / 2) << MANTISSA_BITS;
-    return ((vector_bits)value - lowest_safe) & (vector_bits)(value != 0);
+    return range_marks_with_zeros(value) & (vector_bits)(value != 0);
+}
+
+INLINE bool any_set(vector_bits lanes, real_bits bits)
+{
+    const vector_bits mask = (vector_bits){0} + bits;
+#if defined(__AVX512F__) && LANES * REAL_BYTES == 64
+    return _mm512_test_epi32_mask((__m512i)lanes, (__m512i)mask) != 0;
+#elif defined(__AVX__) && LANES * REAL_BYTES == 32
+    return !_mm256_testz_si256((__m256i)lanes, (__m256i)mask);
+#elif defined(__AVX__) && LANES * REAL_BYTES == 16
+    return !_mm_testz_si128((__m128i)lanes, (__m128i)mask);
+#else
+    real_bits all = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        all |= lanes[lane] & mask[lane];
+    return all != 0;
+#endif
 }
 
 INLINE bool any_unsafe(vector_bits marks)
 {
-    real_bits all = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        all |= marks[lane];
-    return (all & UNSAFE_BITS) != 0;
+    return any_set(marks, UNSAFE_BITS);
 }
 
-/* A rescaled category's largest entry is in [2, 4): the one range whose factor always exists. */
-enum { RESCALED_EXPONENT = EXPONENT_BIAS + 1 };
+/*
+ * Rescaling brings a category's largest entry into [0.5, 1): it multiplies by the number whose bits
+ * are HIGHEST_TOP + (1 << MANTISSA_BITS) - top, where top is that entry's exponent field, capped so
+ * that the number exists.
+ */
+enum { RESCALED_EXPONENT = EXPONENT_BIAS - 1 };
+#define HIGHEST_TOP ((real_bits)(2 * RESCALED_EXPONENT) << MANTISSA_BITS)
+
+INLINE vector rescaling_factor(vector_bits top)
+{
+    return (vector)(HIGHEST_TOP + ((real_bits)1 << MANTISSA_BITS) - top);
+}
+
+/* For exponent fields only: those of doubles are compared by their upper halves. */
+INLINE vector_bits larger(vector_bits x, vector_bits y)
+{
+#if defined(__AVX512F__) && LANES * REAL_BYTES == 64
+    return (vector_bits)_mm512_max_epi32((__m512i)x, (__m512i)y);
+#elif defined(__AVX2__) && LANES * REAL_BYTES == 32
+    return (vector_bits)_mm256_max_epi32((__m256i)x, (__m256i)y);
+#else
+    return choose((vector_integer)x > (vector_integer)y, x, y);
+#endif
+}
+
+INLINE vector_bits exponent_fields(vector value)
+{
+    const vector_bits fields = (vector_bits)value & EXPONENT_MASK;
+    return choose((vector_integer)fields > (real_integer)HIGHEST_TOP,
+                  (vector_bits){0} + HIGHEST_TOP, fields);
+}
 
 /* Where each factor of a product holds one item. */
 struct cursor {
@@ -89,12 +143,18 @@ INLINE struct cursor locate(const struct product *product, int factors, size_t r
     return cursor;
 }
 
-INLINE vector load_product(const struct cursor *cursor, int factors, size_t offset)
+/* `lift` is a constant power of two. */
+INLINE vector load_lifted(const struct cursor *cursor, int factors, size_t offset, real lift)
 {
-    vector value = load(cursor->rows[0] + offset);
+    vector value = load(cursor->rows[0] + offset) * lift;
     for (int f = 1; f < factors; f++)
         value *= load(cursor->rows[f] + offset);
     return value;
+}
+
+INLINE vector load_product(const struct cursor *cursor, int factors, size_t offset)
+{
+    return load_lifted(cursor, factors, offset, 1);
 }
 
 #endif
