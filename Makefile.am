@@ -30,5 +30,6 @@ include plugins/driver/local.mk
 include libhmsx/beagle/local.mk
 include java-jni/local.mk
 include tools/local.mk
+include benchmarks/read/local.mk
 include benchmarks/local.mk
 include tests/local.mk
