@@ -31,5 +31,6 @@ include libhmsx/beagle/local.mk
 include java-jni/local.mk
 include tools/local.mk
 include benchmarks/read/local.mk
+include tools/info/local.mk
 include benchmarks/local.mk
 include tests/local.mk

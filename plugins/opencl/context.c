@@ -120,10 +120,12 @@ static hmsx_status build(const card_context *card, built_program *made)
     RETURN_IF_FAILED(context_check(card->device, "clCreateProgramWithSource", result));
 
     /* -w, since some compilers print their count of warnings on the host's stderr. */
-    char options[128];
+    char options[192];
     snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -w -DGPU_REAL_BITS=%d -DGPU_DOUBLES=%d -DGPU_FAMILY=%d",
-             made->kind.real_bits, made->kind.doubles, made->kind.family);
+             "-cl-std=CL1.2 -w -DGPU_REAL_BITS=%d -DGPU_DOUBLES=%d -DGPU_FAMILY=%d "
+             "-DGPU_SHORT_PARAMETERS=%d",
+             made->kind.real_bits, made->kind.doubles, made->kind.family,
+             made->kind.short_parameters);
     result = opencl.clBuildProgram(made->program, 1, &card->id, options, NULL, NULL);
     if (result == CL_SUCCESS)
         return HMSX_OK;

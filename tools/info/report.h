@@ -1,0 +1,56 @@
+/* What hmsx-info finds out, and the two ways to print it. */
+#ifndef HMSX_INFO_REPORT_H
+#define HMSX_INFO_REPORT_H
+
+#include <hmsx/hmsx.h>
+#include <stdbool.h>
+
+typedef enum verdict { NOT_TRIED, PASSED, FAILED } verdict;
+
+typedef struct finding {
+    verdict verdict;
+    char text[2560]; /* Unless it passed, the reason and the remedy. */
+} finding;
+
+enum { PRECISION_COUNT = 2 };
+
+typedef struct device_report {
+    hmsx_device_info info;
+    finding tests[PRECISION_COUNT]; /* By hmsx_precision. */
+} device_report;
+
+typedef struct report {
+    hmsx_plugin_info *plugins;
+    size_t plugin_count;
+    device_report *devices;
+    size_t device_count;
+    finding java;
+    bool has_self_test;
+    const char *problem; /* Why this installation is of no use at all; else NULL. */
+    bool is_sound;
+} report;
+
+static inline bool offers_precision(const hmsx_device_info *device, hmsx_precision precision)
+{
+    return device->features & (precision == HMSX_DOUBLE ? HMSX_DEVICE_DOUBLE : HMSX_DEVICE_SINGLE);
+}
+
+static inline const char *precision_name(hmsx_precision precision)
+{
+    return precision == HMSX_DOUBLE ? "double" : "single";
+}
+
+void conclude(finding *result, verdict outcome, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Each of these two runs in a child process, for at most `seconds`. */
+void test_device(const hmsx_device_info *device, hmsx_precision precision, int seconds,
+                 finding *result);
+void check_java(int seconds, finding *result);
+
+void print_text(const report *found);
+
+/* Returns false if memory ran out. */
+bool print_json(const report *found);
+
+#endif
