@@ -4,7 +4,6 @@ public final class JniCheck {
     }
 
     public static void main(String[] arguments) {
-        System.out.println();
         String java = "Java " + System.getProperty("java.version") + " (" +
                       System.getProperty("os.arch") + ", " + System.getProperty("java.home") + ")";
         try {
