@@ -27,6 +27,9 @@ include plugins/reference/local.mk
 include plugins/cpu/team.mk
 include plugins/cpu/local.mk
 include plugins/driver/local.mk
+include plugins/gpu/local.mk
+include plugins/cuda/local.mk
+include plugins/opencl/local.mk
 include libhmsx/beagle/local.mk
 include java-jni/local.mk
 include tools/local.mk

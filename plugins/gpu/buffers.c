@@ -1,0 +1,110 @@
+/* Setting and reading whole buffers. The host converts between the client's layout and ours. */
+#include "transfers.h"
+
+#include <math.h>
+
+static int32_t *scratch_exponents(const hmsx_state *state)
+{
+    return (int32_t *)(state->scratch + state->layout.frame.exponents_at);
+}
+
+static uint64_t tip_offset(const struct frame *frame, int32_t tip)
+{
+    return frame->tips_at + (uint64_t)tip * frame->pattern_stride * sizeof(u16);
+}
+
+/* ---- Setting ---- */
+
+static hmsx_status set_states(hmsx_state *state, int32_t tip, const int32_t *states)
+{
+    const struct frame *frame = &state->layout.frame;
+    u16 *narrow = (u16 *)state->scratch;
+    for (size_t p = 0; p < frame->patterns; p++)
+        narrow[p] = states[p];
+    return transfer_in(state, MEMORY_STORE, tip_offset(frame, tip), narrow,
+                       frame->patterns * sizeof *narrow);
+}
+
+/* Scaling here lets single precision take any values that a double can hold. */
+static void put_row(hmsx_state *state, size_t category, size_t pattern, const double *row)
+{
+    const struct frame *frame = &state->layout.frame;
+    const size_t states = frame->states, stride = frame->pattern_stride;
+    double largest = 0;
+    for (size_t i = 0; i < states; i++)
+        if (fabs(row[i]) > largest)
+            largest = fabs(row[i]);
+
+    const int exponent = largest == 0 || largest == 1 ? 0 : ilogb(largest);
+    scratch_exponents(state)[category * stride + pattern] = exponent;
+    for (size_t i = 0; i < states; i++)
+        put_number(state->scratch, state->layout.real_bytes,
+                   (category * states + i) * stride + pattern,
+                   exponent == 0 ? row[i] : ldexp(row[i], -exponent));
+}
+
+static hmsx_status set_values(hmsx_state *state, int32_t buffer, const double *values,
+                              bool by_category)
+{
+    const struct frame *frame = &state->layout.frame;
+    for (size_t c = 0; c < frame->categories; c++)
+        for (size_t p = 0; p < frame->patterns; p++)
+            put_row(state, c, p,
+                    &values[((by_category ? c * frame->patterns : 0) + p) * frame->states]);
+    return transfer_in(state, MEMORY_PARTIALS, buffer * frame->buffer_bytes, state->scratch,
+                       frame->buffer_bytes);
+}
+
+hmsx_status gpu_set_buffer(hmsx_state *state, int32_t buffer, hmsx_buffer_form form,
+                           const void *data)
+{
+    if (buffer < state->shape.tip_count)
+        state->holds_states[buffer] = form == HMSX_BUFFER_STATES;
+    if (form == HMSX_BUFFER_STATES)
+        RETURN_ENTERED(state, set_states(state, buffer, data));
+    RETURN_ENTERED(state, set_values(state, buffer, data, form == HMSX_BUFFER_PARTIALS));
+}
+
+/* ---- Reading ---- */
+
+static hmsx_status get_states(hmsx_state *state, int32_t tip, double *values, int32_t *exponents)
+{
+    const struct frame *frame = &state->layout.frame;
+    const u16 *observed = (const u16 *)state->scratch;
+    TRY(transfer_out(state, MEMORY_STORE, tip_offset(frame, tip), state->scratch,
+                     frame->patterns * sizeof *observed));
+
+    for (size_t c = 0; c < frame->categories; c++) {
+        for (size_t p = 0; p < frame->patterns; p++) {
+            *exponents++ = 0;
+            for (size_t i = 0; i < frame->states; i++)
+                *values++ = observed[p] == i || observed[p] == frame->states;
+        }
+    }
+    return HMSX_OK;
+}
+
+static hmsx_status get_values(hmsx_state *state, int32_t buffer, double *values, int32_t *exponents)
+{
+    const struct frame *frame = &state->layout.frame;
+    const size_t states = frame->states, stride = frame->pattern_stride;
+    TRY(transfer_out(state, MEMORY_PARTIALS, buffer * frame->buffer_bytes, state->scratch,
+                     frame->buffer_bytes));
+
+    for (size_t c = 0; c < frame->categories; c++) {
+        for (size_t p = 0; p < frame->patterns; p++) {
+            *exponents++ = scratch_exponents(state)[c * stride + p];
+            for (size_t i = 0; i < states; i++)
+                *values++ = get_number(state->scratch, state->layout.real_bytes,
+                                       (c * states + i) * stride + p);
+        }
+    }
+    return HMSX_OK;
+}
+
+hmsx_status gpu_get_buffer(hmsx_state *state, int32_t buffer, double *values, int32_t *exponents)
+{
+    if (form_of_buffer(state, buffer) == FORM_STATES)
+        RETURN_ENTERED(state, get_states(state, buffer, values, exponents));
+    RETURN_ENTERED(state, get_values(state, buffer, values, exponents));
+}

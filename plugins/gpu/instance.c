@@ -1,0 +1,210 @@
+/* Creating and destroying instances. Everything that one will need is reserved here. */
+#include "partitions.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+const hmsx_host *gpu_host;
+
+/* ---- The host's tables ---- */
+
+/* With no block, it only counts. */
+static void *carve(char *block, uint64_t *used, uint64_t count, size_t size)
+{
+    void *start = block != NULL ? block + *used : NULL;
+    *used += round_up(count * size, sizeof(max_align_t));
+    return start;
+}
+
+#define CARVE(pointer, count) ((pointer) = carve(state->tables, &used, count, sizeof *(pointer)))
+
+static uint64_t carve_tables(hmsx_state *state)
+{
+    const hmsx_shape *shape = &state->shape;
+    const layout *sizes = &state->layout;
+    const uint64_t square = (uint64_t)shape->state_count * shape->state_count;
+    uint64_t used = 0;
+
+    CARVE(state->scratch, sizes->scratch_bytes);
+    CARVE(state->square, sizes->basic ? (shape->category_count + 1) * square : 0);
+    CARVE(state->matrix_recipes, shape->matrix_count);
+    CARVE(state->holds_states, shape->tip_count);
+    CARVE(state->models, (uint64_t)shape->model_count + 1);
+    CARVE(state->sorted_patterns, shape->pattern_count);
+
+    CARVE(state->message.recipes, sizes->message.recipes);
+    CARVE(state->message.steps, sizes->message.steps);
+    CARVE(state->message.tasks, sizes->message.tasks);
+    CARVE(state->message.numbers, sizes->message.numbers);
+    state->message.answers =
+        carve(state->tables, &used, sizes->message.tasks, sizeof(hmsx_result *));
+
+    /* A pre-order step of the plan becomes two. */
+    scheduler *room = &state->scheduler;
+    room->slice = sizes->message.steps / 2;
+    CARVE(room->nodes, room->slice);
+    CARVE(room->next_steps, room->slice);
+    CARVE(room->order, room->slice);
+    CARVE(room->counts, room->slice + 1);
+    CARVE(room->buffer_writers, shape->buffer_count);
+    CARVE(room->matrix_writers, shape->matrix_count);
+    CARVE(room->latest_steps, sizes->lanes);
+    return used;
+}
+
+static uint64_t device_bytes(const layout *sizes)
+{
+    return sizes->partials_bytes + sizes->store_bytes + sizes->results_bytes;
+}
+
+static uint64_t host_bytes(hmsx_state *state)
+{
+    const layout *sizes = &state->layout;
+    return sizeof *state + carve_tables(state) + sizes->staging_bytes + sizes->results_bytes +
+           (state->host_is_device ? device_bytes(sizes) : 0);
+}
+
+static hmsx_status allocate_tables(hmsx_state *state)
+{
+    const uint64_t reserved = host_bytes(state), bytes = carve_tables(state);
+    TRY(gpu_host->reserve_memory(reserved));
+    state->reserved_bytes = reserved;
+    state->tables = bytes == (size_t)bytes ? calloc(1, bytes) : NULL;
+    if (state->tables == NULL)
+        return gpu_host->fail(HMSX_ERROR_MEMORY, "the system refused %" PRIu64 " bytes", bytes);
+    carve_tables(state);
+    state->message.serial = 1;
+    state->parameters.frame = state->layout.frame;
+    return partitions_set(state, 1, NULL);
+}
+
+/* ---- The device's side ---- */
+
+static hmsx_status find_kernels(hmsx_state *state, group_limits *groups)
+{
+    static const char *const names[KERNEL_COUNT] = {
+        [KERNEL_WALK] = "walk",
+        [KERNEL_BUILD_MATRICES] = "build_matrices",
+        [KERNEL_COMBINE_MATRICES] = "combine_matrices",
+        [KERNEL_EDGE_DERIVATIVES] = "edge_derivatives",
+        [KERNEL_CROSS_PRODUCTS] = "cross_products",
+        [KERNEL_SUM_TABLES] = "sum_tables",
+    };
+
+    *groups = (group_limits){UINT32_MAX, UINT32_MAX};
+    for (kernel_name name = 0; name < KERNEL_COUNT; name++) {
+        device_program program = state->layout.program;
+        if (name != KERNEL_WALK && (name != KERNEL_BUILD_MATRICES || program.family != FAMILY_FOUR))
+            program.family = FAMILY_GENERAL;
+
+        uint32_t size, *limit = name == KERNEL_WALK ? &groups->walk : &groups->plain;
+        TRY(device_find_kernel(state->queue, &program, names[name], &state->kernels[name], &size));
+        *limit = smaller(*limit, size);
+    }
+    return HMSX_OK;
+}
+
+static hmsx_status allocate_memories(hmsx_state *state, const device_limits *limits)
+{
+    const layout *sizes = &state->layout;
+    uint64_t free_bytes;
+    TRY(device_free_memory(state->queue, &free_bytes));
+    if (device_bytes(sizes) > free_bytes)
+        return gpu_host->fail(HMSX_ERROR_MEMORY,
+                              "the instance needs %" PRIu64 " bytes (%" PRIu64
+                              " MiB) of device memory, and %s has %" PRIu64 " MiB free",
+                              device_bytes(sizes), pieces(device_bytes(sizes), 1 << 20),
+                              limits->name, free_bytes >> 20);
+
+    device_memory **memories = state->memories;
+    TRY(device_allocate(state->queue, sizes->partials_bytes, &memories[MEMORY_PARTIALS]));
+    TRY(device_allocate(state->queue, sizes->store_bytes, &memories[MEMORY_STORE]));
+
+    void *host;
+    device_memory *mapped;
+    TRY(device_allocate_pinned(state->queue, sizes->staging_bytes, &host, &mapped));
+    state->staging = host;
+    TRY(device_allocate_pinned(state->queue, sizes->results_bytes, &host, &mapped));
+    state->results = host;
+    for (uint32_t k = 0; k < sizes->record_count; k++)
+        ((struct record *)host)[k].ticket = 0;
+
+    state->results_mapped = mapped != NULL && !sizes->basic;
+    if (!state->results_mapped)
+        return device_allocate(state->queue, sizes->frame.mirror_at, &memories[MEMORY_RESULTS]);
+    memories[MEMORY_RESULTS] = mapped;
+    return HMSX_OK;
+}
+
+static hmsx_status furnish(hmsx_state *state, const hmsx_shape *shape, const device_limits *limits)
+{
+    group_limits groups;
+    TRY(find_kernels(state, &groups));
+    TRY(layout_choose(shape, limits, &groups, &state->layout));
+    TRY(allocate_tables(state));
+    return allocate_memories(state, limits);
+}
+
+static hmsx_status describe(hmsx_state *state, const hmsx_shape *shape, device_limits *limits)
+{
+    TRY(device_get_limits(shape->device, limits));
+    state->shape = *shape;
+    state->shape.kernel = NULL; /* It is good only during this call. */
+    state->host_is_device = limits->host_memory;
+    return layout_choose(shape, limits, NULL, &state->layout);
+}
+
+static hmsx_status open_instance(hmsx_state *state, const hmsx_shape *shape)
+{
+    device_limits limits;
+    device_queue *queue;
+    TRY(describe(state, shape, &limits));
+    TRY(device_open(shape->device, &queue));
+    state->queue = queue;
+
+    TRY(device_enter(queue));
+    hmsx_status status = furnish(state, shape, &limits);
+    device_leave(queue);
+    return status;
+}
+
+/* ---- Entry points ---- */
+
+hmsx_status gpu_check(const hmsx_shape *shape, hmsx_memory_need *need)
+{
+    hmsx_state state = {0};
+    device_limits limits;
+    TRY(describe(&state, shape, &limits));
+    need->least = need->most = host_bytes(&state);
+    return HMSX_OK;
+}
+
+hmsx_status gpu_create(const hmsx_shape *shape, hmsx_state **state)
+{
+    hmsx_state *made = calloc(1, sizeof *made);
+    if (made == NULL)
+        return gpu_host->fail(HMSX_ERROR_MEMORY, "the system refused %zu bytes", sizeof *made);
+
+    hmsx_status status = open_instance(made, shape);
+    if (status == HMSX_OK)
+        *state = made;
+    else
+        gpu_destroy(made);
+    return status;
+}
+
+void gpu_destroy(hmsx_state *state)
+{
+    if (state->queue != NULL)
+        device_close(state->queue);
+    partitions_free(state);
+    free(state->tables);
+    gpu_host->release_memory(state->reserved_bytes);
+    free(state);
+}
+
+void gpu_get_usage(const hmsx_state *state, hmsx_usage *usage)
+{
+    usage->memory_bytes = device_bytes(&state->layout);
+    usage->thread_count = 1;
+}

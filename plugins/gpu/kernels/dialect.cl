@@ -1,0 +1,95 @@
+/* All that differs between CUDA and OpenCL, and between the precisions. */
+
+#if GPU_SHORT_PARAMETERS
+#define CARRIED_WORDS SHORT_CARRIED_WORDS
+#else
+#define CARRIED_WORDS LONG_CARRIED_WORDS
+#endif
+
+struct parameters {
+    struct frame frame;
+    u64 carried[CARRIED_WORDS];
+};
+
+#ifdef __CUDACC__
+
+#define HAS_PTX 1
+#define GLOBAL
+#define SHARED
+#define FUNCTION __device__ __forceinline__
+#define KERNEL(name, most_threads)                                                                 \
+    extern "C" __global__ void __launch_bounds__(most_threads)                                     \
+        name(char *partials, char *store, char *results, const struct parameters parameters)
+
+extern __shared__ uint4 shared[];
+
+#define thread_index() threadIdx.x
+#define thread_count() blockDim.x
+#define group_index() blockIdx.x
+#define group_count() gridDim.x
+#define group_barrier() __syncthreads()
+#define as_float(bits) __uint_as_float(bits)
+#define as_uint(value) __float_as_uint(value)
+#define as_double(bits) __longlong_as_double((i64)(bits))
+#define as_ulong(value) ((u64)__double_as_longlong(value))
+
+#else
+
+#if GPU_DOUBLES
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#if defined(__NV_CL_C_VERSION) || defined(cl_nv_pragma_unroll)
+#define HAS_PTX 1
+#else
+#define HAS_PTX 0
+#endif
+#define GLOBAL __global
+#define SHARED __local
+#define FUNCTION static inline __attribute__((always_inline, unused))
+#define KERNEL(name, most_threads)                                                                 \
+    __kernel void name(__global char *partials, __global char *store, __global char *results,      \
+                       const struct parameters parameters, __local uint4 *shared)
+
+#define thread_index() ((u32)get_local_id(0))
+#define thread_count() ((u32)get_local_size(0))
+#define group_index() ((u32)get_group_id(0))
+#define group_count() ((u32)get_num_groups(0))
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+#endif
+
+#if GPU_DOUBLES
+typedef double wide;
+#else
+typedef float wide;
+#endif
+
+#if GPU_REAL_BITS == 64
+typedef double real;
+#else
+typedef float real;
+#endif
+
+/* Aligned, so that it moves in the widest loads. */
+typedef struct __attribute__((aligned(16))) tile {
+    real at[TILE];
+} tile;
+
+/* The host sees what the group wrote before this, before it sees what is written after. */
+FUNCTION void fence_for_host(void)
+{
+#if HAS_PTX
+    asm volatile("membar.sys;" ::: "memory");
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+/* Only a hint. */
+FUNCTION void fetch_early(GLOBAL const void *address)
+{
+#if HAS_PTX
+    asm volatile("prefetch.global.L1 [%0];" ::"l"((u64)address));
+#endif
+}

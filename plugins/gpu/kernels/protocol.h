@@ -1,0 +1,170 @@
+/*
+ * What the host and the kernels both read: the first file of every program, and a C header.
+ *
+ * Kernels see three memories. "Partials" holds the buffers, "store" all else that stays on the
+ * device, and "results" what goes to the host. A name that ends in _at is an offset in bytes.
+ *
+ * A "row" is the S partials of one pattern in one category. `real` is the type of partials and
+ * matrices; `wide` is double wherever the program has it, and else float.
+ */
+#ifndef HMSX_GPU_PROTOCOL_H
+#define HMSX_GPU_PROTOCOL_H
+
+#ifdef __OPENCL_VERSION__
+typedef long i64;
+typedef ulong u64;
+#else
+typedef long long i64;
+typedef unsigned long long u64;
+#endif
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+
+/* Each family has its own way to walk a tree. The general one also has all other kernels. */
+#define FAMILY_GENERAL 0
+#define FAMILY_FOUR 1
+#define FAMILY_TENSOR_20 2
+#define FAMILY_TENSOR_64 3
+
+enum {
+    SITE_ORDERS = 3, /* The log-likelihood and two derivatives. */
+    TILE = 4,        /* A column of a matrix is read this many entries at a time. */
+    WALK_THREADS = 512,
+    TENSOR_THREADS = 256,
+    PLAIN_THREADS = 256, /* The largest group of any kernel but a walk. */
+    SCALED_BYTES = 16,   /* A `wide`, then at byte 8 its 64-bit exponent. */
+    FACTOR_BYTES = 24,   /* What build_matrices keeps in shared memory for an eigenvalue. */
+    LONG_CARRIED_WORDS = 320,
+    SHORT_CARRIED_WORDS = 80
+};
+
+/* ---- A message: recipes, steps, tasks, and the `wide` numbers that they point into ---- */
+
+enum recipe_kind {
+    RECIPE_REAL,    /* From an eigen system; `numbers` has C rates. */
+    RECIPE_COMPLEX, /* The same, with pairs of eigenvalues. */
+    RECIPE_GIVEN    /* `numbers` has the row sum, then [C][S][S] values. */
+};
+
+/* How to make one matrix. */
+struct recipe {
+    u64 length; /* The bits of a double. */
+    u32 matrix, numbers;
+    u32 eigen; /* A slot; with by_category, the position of C slots among the numbers. */
+    u8 kind, order, by_category, unused;
+};
+
+/* Bits that say how a step takes an operand. With none, it is a row of a buffer as it stands. */
+enum {
+    FORM_ABSENT = 1 << 0,      /* All ones. */
+    FORM_FREQUENCIES = 1 << 1, /* Its index is the position of S numbers and their exponent. */
+    FORM_STATES = 1 << 2,      /* A tip that holds states. */
+    FORM_HELD = 1 << 3,        /* This lane's latest result, which is still in its registers. */
+    FORM_OLD = 1 << 4,         /* Not written by this launch, so it may be fetched early. */
+    FORM_MATRIX = 1 << 5,      /* Multiplied by its matrix. */
+    FORM_TRANSPOSED = 1 << 6,  /* With FORM_MATRIX: by the transpose. Never with FORM_STATES. */
+    FORM_RECIPE = 1 << 7       /* With FORM_MATRIX: the index is that of a recipe. */
+};
+
+enum step_action {
+    STEP_STORE, /* destination = first * second, state by state. */
+    STEP_HOLD,  /* The same, but only the lane's next step reads it, so it is not stored. */
+    /*
+     * Adds `first` to the site's likelihood, or to its derivative of order `destination`. `second`
+     * is the position of the frequencies, and `second_matrix` that of C weights with exponents.
+     */
+    STEP_TERM,
+    /* For combine_matrices. `first` is the position of the result's row sum. */
+    STEP_PRODUCT,
+    STEP_SUM,
+    STEP_TRANSPOSE,
+    /*
+     * For the gradients: `first` is the pre-order buffer and `second` the post-order one. In a
+     * cross product, `first_matrix` is the position of the edge's length.
+     */
+    STEP_EDGE
+};
+
+/* Steps come in rounds. Those of a round are independent, and lane k takes the k-th. */
+struct step {
+    u8 action;
+    u8 width; /* In the first step of a round, how many it has. */
+    u8 first_form, second_form;
+    u32 destination;
+    u32 first, first_matrix;
+    u32 second, second_matrix;
+};
+
+enum {
+    TASK_RESUMES = 1 << 0, /* The sites' sums start from those that an earlier launch left. */
+    TASK_SUSPENDS = 1 << 1 /* It leaves them, for a later launch or the host to finish. */
+};
+
+/* One partition's work in a walk. Each group takes a block of its patterns through all steps. */
+struct task {
+    u32 first_group;
+    u32 first_position, pattern_count; /* In the list of patterns sorted by partition. */
+    u32 first_step, step_count;
+    u16 orders; /* How many of SITE_ORDERS its terms give. */
+    u16 flags;
+};
+
+/* ---- Results ---- */
+
+/* One group's weighted sums. The host may read them once the ticket is that of its launch. */
+struct record {
+    u64 sums[SITE_ORDERS]; /* The bits of doubles. */
+    u32 ticket, unused;
+};
+
+/* ---- The parameters of every kernel ---- */
+
+enum {
+    FRAME_UNSORTED = 1 << 0,  /* A pattern is not its position in the sorted list. */
+    FRAME_MIRROR = 1 << 1,    /* Site values go to the results too. */
+    FRAME_PREFETCH = 1 << 2,  /* Latency, not bandwidth, bounds the walk. */
+    FRAME_BUILDS = 1 << 3,    /* The walk also builds the message's matrices. */
+    FRAME_BY_PATTERN = 1 << 4 /* Edge derivatives leave each pattern's value in the work area. */
+};
+
+struct frame {
+    /* A buffer is real [C][S][pattern_stride], then int [C][pattern_stride] exponents. */
+    u64 buffer_bytes, exponents_at;
+
+    /* In the store. */
+    u64 tips_at;     /* u16 [tips][pattern_stride] */
+    u64 matrices_at; /* real [matrices][C][column_count][column_length]; column S is the row sum. */
+    u64 eigens_at;   /* Each has eigen_bytes: see eigen_system in matrices.cl. */
+    u64 eigen_bytes;
+    u64 weights_at; /* double [N] */
+    u64 sorted_at;  /* u32 [N] */
+    u64 sites_at;   /* double [SITE_ORDERS][N] */
+    u64 sums_at;    /* scaled [SITE_ORDERS][N] */
+    u64 work_at;    /* wide [], for gradients */
+    u64 message_at;
+
+    /* In the results, after the records. */
+    u64 mirror_at; /* double [SITE_ORDERS][N] */
+
+    u32 states, categories, patterns, pattern_stride;
+    u32 column_length, column_count;
+
+    /* A group of a walk has `slots` x `block` rows in hand, with row_threads threads for each. */
+    u32 block, row_threads, slots;
+    u32 chunk;           /* How many steps it keeps in shared memory. */
+    u32 shared_spare_at; /* After the steps: the family's own space. */
+    u32 shared_sums_at;  /* After that: the sites' sums. */
+
+    /* This launch's message, which starts with the recipes. */
+    u32 steps_at, tasks_at, numbers_at;
+    u32 recipe_count, step_count, task_count;
+    u32 carried_words; /* Its length, if it comes in the parameters; else 0. */
+    u32 ticket, flags;
+
+    /* For the gradients. */
+    u32 weights, rates; /* Positions among the numbers. */
+    u32 shares;         /* Groups for each edge; in sum_tables, how many tables there are. */
+};
+
+#endif

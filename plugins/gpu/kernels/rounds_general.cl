@@ -1,0 +1,204 @@
+/*
+ * Rounds for any number of states and categories. The threads of a row each compute a tile of it,
+ * straight from memory, and agree on its scale through shared memory.
+ */
+#if GPU_FAMILY == FAMILY_GENERAL
+
+#define MOST_WALK_THREADS WALK_THREADS
+
+/* ---- Operands, which the gradients use too ---- */
+
+typedef struct operand {
+    u32 form, index, matrix;
+    u32 category, pattern;
+} operand;
+
+FUNCTION operand first_operand(struct step step, u32 category, u32 pattern)
+{
+    operand source = {step.first_form, step.first, step.first_matrix, category, pattern};
+    return source;
+}
+
+FUNCTION operand second_operand(struct step step, u32 category, u32 pattern)
+{
+    operand source = {step.second_form, step.second, step.second_matrix, category, pattern};
+    return source;
+}
+
+FUNCTION int operand_exponent(const context *self, operand source)
+{
+    if (source.form & (FORM_ABSENT | FORM_STATES))
+        return 0;
+    if (source.form & FORM_FREQUENCIES)
+        return (int)numbers_at(self, source.index)[self->frame.states];
+    return *exponent_of(self, source.index, source.category, source.pattern);
+}
+
+/* Before any matrix. It is 0 past the last state. */
+FUNCTION real plain_entry(const context *self, operand source, u32 state)
+{
+    if (state >= self->frame.states)
+        return 0;
+    if (source.form & FORM_ABSENT)
+        return 1;
+    if (source.form & FORM_FREQUENCIES)
+        return (real)numbers_at(self, source.index)[state];
+    if (source.form & FORM_STATES)
+        return indicator(self, *state_of(self, source.index, source.pattern), state);
+    return values_of(self, source.index, source.category,
+                     source.pattern)[(u64)state * self->frame.pattern_stride];
+}
+
+/* The operand's entries from state `start` on. Those past the last state are 0. */
+FUNCTION tile operand_tile(const context *self, operand source, u32 start)
+{
+    const u32 states = self->frame.states, length = self->frame.column_length;
+    const u64 stride = self->frame.pattern_stride;
+    tile result = tile_of(0);
+    if (!(source.form & FORM_MATRIX)) {
+        for (u32 i = 0; i < TILE; i++)
+            result.at[i] = plain_entry(self, source, start + i);
+        return result;
+    }
+
+    GLOBAL const real *matrix = matrix_of(self, source.matrix, source.category);
+    if (source.form & FORM_STATES) {
+        u32 state = *state_of(self, source.index, source.pattern);
+        return *(GLOBAL const tile *)(matrix + state * length + start);
+    }
+
+    GLOBAL const real *values = values_of(self, source.index, source.category, source.pattern);
+    if (source.form & FORM_TRANSPOSED) {
+#pragma unroll 4
+        for (u32 j = 0; j < states; j++) {
+            tile entries;
+            for (u32 i = 0; i < TILE; i++)
+                entries.at[i] = start + i < states ? matrix[(start + i) * length + j] : 0;
+            result = tile_fma(entries, values[j * stride], result);
+        }
+        return result;
+    }
+#pragma unroll 10
+    for (u32 j = 0; j < states; j++)
+        result = tile_fma(*(GLOBAL const tile *)(matrix + j * length + start), values[j * stride],
+                          result);
+    return result;
+}
+
+/* ---- The walk ---- */
+
+typedef struct walker {
+    place here;
+} walker;
+
+FUNCTION walker start_walker(const context *self)
+{
+    const u32 block = self->frame.block, row_threads = self->frame.row_threads;
+    const u32 rest = thread_index() / block;
+    walker me;
+    me.here = place_at(self, thread_index() % block, rest % row_threads, rest / row_threads);
+    return me;
+}
+
+FUNCTION void prepare_chunk(const context *self, SHARED const struct step *steps, u32 count)
+{
+}
+
+FUNCTION void store_entries(const context *self, GLOBAL real *values, u32 start, tile entries)
+{
+    for (u32 i = 0; i < TILE; i++)
+        if (start + i < self->frame.states)
+            values[(u64)(start + i) * self->frame.pattern_stride] = entries.at[i];
+}
+
+FUNCTION void run_term(const context *self, const place *here, struct step step, u32 category)
+{
+    const operand source = first_operand(step, category, here->pattern);
+    wide value = 0;
+    for (u32 i = here->part; i < self->frame.states; i += self->frame.row_threads)
+        value = fma(numbers_at(self, step.second)[i], (wide)plain_entry(self, source, i), value);
+    add_term(self, here, step, category, value, operand_exponent(self, source));
+}
+
+/* A thread's part of a row, before it is rescaled. */
+typedef struct draft {
+    tile entries; /* Its first tile. With very many states it has more, which wait in memory. */
+    u32 magnitude;
+    i64 exponent;
+} draft;
+
+FUNCTION draft draft_row(const context *self, const place *here, struct step step, u32 category)
+{
+    const operand first = first_operand(step, category, here->pattern);
+    const operand second = second_operand(step, category, here->pattern);
+    draft part = {tile_of(0), 0,
+                  (i64)operand_exponent(self, first) + operand_exponent(self, second)};
+
+    for (u32 start = here->part * TILE; start < self->frame.states;
+         start += self->frame.row_threads * TILE) {
+        const tile entries =
+            tile_product(operand_tile(self, first, start), operand_tile(self, second, start));
+        part.magnitude = max(part.magnitude, magnitude_of_tile(entries));
+        if (start == here->part * TILE)
+            part.entries = entries;
+        else
+            store_entries(self, values_of(self, step.destination, category, here->pattern), start,
+                          entries);
+    }
+    return part;
+}
+
+FUNCTION void store_row(const context *self, const place *here, u32 destination, u32 category,
+                        tile entries, rescaling scale)
+{
+    const u32 states = self->frame.states, span = self->frame.row_threads * TILE;
+    GLOBAL real *values = values_of(self, destination, category, here->pattern);
+    store_entries(self, values, here->part * TILE, tile_product(entries, tile_of(scale.factor)));
+    for (u32 start = here->part * TILE + span; start < states; start += span)
+        for (u32 i = start; i < min(start + TILE, states); i++)
+            values[(u64)i * self->frame.pattern_stride] *= scale.factor;
+    if (here->part == 0)
+        *exponent_of(self, destination, category, here->pattern) = scale.exponent;
+}
+
+FUNCTION u32 magnitude_of_row(const context *self, const place *here, SHARED const u32 *magnitudes)
+{
+    const u32 block = self->frame.block, row_threads = self->frame.row_threads;
+    u32 largest = 0;
+#pragma unroll 5
+    for (u32 part = 0; part < row_threads; part++)
+        largest =
+            max(largest, magnitudes[(here->slot * row_threads + part) * block + here->position]);
+    return largest;
+}
+
+/* If there are more categories than slots, a round takes several passes. */
+FUNCTION void run_round(const context *self, walker *me, SHARED const struct step *steps, u32 first,
+                        u32 width)
+{
+    const place *here = &me->here;
+    const u32 categories = self->frame.categories, slots = self->frame.slots;
+    SHARED u32 *magnitudes = (SHARED u32 *)(self->shared + self->frame.shared_spare_at);
+
+    for (u32 pass = 0; pass < width * categories; pass += slots) {
+        const u32 unit = pass + here->slot, category = unit % categories;
+        const bool works = here->present && here->slot < slots && unit < width * categories;
+        const struct step step = steps[first + (works ? unit / categories : 0)];
+        const bool stores = works && step.action != STEP_TERM;
+
+        draft part = {tile_of(0), 0, 0};
+        if (stores)
+            part = draft_row(self, here, step, category);
+        else if (works)
+            run_term(self, here, step, category);
+        magnitudes[thread_index()] = part.magnitude;
+        group_barrier();
+
+        if (stores)
+            store_row(self, here, step.destination, category, part.entries,
+                      rescale(magnitude_of_row(self, here, magnitudes), part.exponent));
+        group_barrier();
+    }
+}
+
+#endif

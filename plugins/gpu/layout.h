@@ -1,0 +1,62 @@
+/* How an instance of some shape lies on a device: its kernels, its groups and its memory. */
+#ifndef HMSX_GPU_LAYOUT_H
+#define HMSX_GPU_LAYOUT_H
+
+#include "device.h"
+#include "kernels/protocol.h"
+
+/* How much one message can hold. A larger plan takes several. */
+typedef struct capacity {
+    uint32_t recipes, steps, tasks, numbers;
+} capacity;
+
+typedef struct layout {
+    device_program program; /* Of the walk. */
+    bool basic;             /* The host builds the matrices and finishes the sums. */
+    size_t real_bytes, wide_bytes;
+
+    struct frame frame; /* The fields that are the same for every launch. */
+    uint32_t lanes;     /* How many steps a round may have. */
+    uint32_t walk_threads, plain_threads;
+    uint32_t sum_bytes;   /* Shared memory for one order of the sites' sums. */
+    uint32_t busy_groups; /* About as many groups as the device runs at once. */
+
+    capacity message;
+    uint32_t carried_words; /* The longest message that fits in a kernel's parameters. */
+    uint32_t record_count;
+    uint64_t matrix_bytes, message_bytes, work_entries;
+
+    uint64_t partials_bytes, store_bytes, results_bytes; /* On the device. */
+    uint64_t staging_bytes, scratch_bytes;               /* On the host. */
+} layout;
+
+/* The largest groups that the kernels allow. */
+typedef struct group_limits {
+    uint32_t walk, plain;
+} group_limits;
+
+/* Before the kernels are loaded, `groups` is NULL. Fails with the limit that the shape exceeds. */
+hmsx_status layout_choose(const hmsx_shape *shape, const device_limits *limits,
+                          const group_limits *groups, layout *chosen);
+
+static inline uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint64_t pieces(uint64_t total, uint64_t piece)
+{
+    return (total + piece - 1) / piece;
+}
+
+static inline uint64_t round_up(uint64_t value, uint64_t unit)
+{
+    return pieces(value, unit) * unit;
+}
+
+#endif

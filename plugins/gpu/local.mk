@@ -1,0 +1,36 @@
+# What the CUDA and OpenCL plugins share. Each compiles the kernels in its own way.
+noinst_LTLIBRARIES += plugins/gpu/libhmsx-gpu.la
+plugins_gpu_libhmsx_gpu_la_SOURCES = \
+	plugins/gpu/buffers.c \
+	plugins/gpu/device.h \
+	plugins/gpu/eigens.c plugins/gpu/eigens.h \
+	plugins/gpu/gradients.c plugins/gpu/gradients.h \
+	plugins/gpu/instance.c \
+	plugins/gpu/layout.c plugins/gpu/layout.h \
+	plugins/gpu/matrices.c plugins/gpu/matrices.h \
+	plugins/gpu/message.c plugins/gpu/message.h \
+	plugins/gpu/partitions.c plugins/gpu/partitions.h \
+	plugins/gpu/run.c \
+	plugins/gpu/schedule.c plugins/gpu/schedule.h \
+	plugins/gpu/sites.c plugins/gpu/sites.h \
+	plugins/gpu/state.h \
+	plugins/gpu/transfers.c plugins/gpu/transfers.h \
+	plugins/gpu/walk.c plugins/gpu/walk.h
+
+# A program is these files, joined in this order.
+gpu_kernel_sources = \
+	plugins/gpu/kernels/protocol.h \
+	plugins/gpu/kernels/dialect.cl \
+	plugins/gpu/kernels/scaling.cl \
+	plugins/gpu/kernels/context.cl \
+	plugins/gpu/kernels/matrices.cl \
+	plugins/gpu/kernels/sites.cl \
+	plugins/gpu/kernels/rounds_four.cl \
+	plugins/gpu/kernels/rounds_general.cl \
+	plugins/gpu/kernels/rounds_tensor.cl \
+	plugins/gpu/kernels/walk.cl \
+	plugins/gpu/kernels/gradients.cl
+EXTRA_DIST += $(gpu_kernel_sources)
+
+# The FAMILY_ numbers of kernels/protocol.h.
+gpu_kernel_families = 0 1 2 3

@@ -1,0 +1,246 @@
+#include "matrices.h"
+
+#include "eigens.h"
+#include "message.h"
+#include "transfers.h"
+
+#include <string.h>
+
+/* ---- Launches ---- */
+
+/* Both kernels give a thread one tile of a matrix, and loop if the groups are too few. */
+static launch tile_launch(const hmsx_state *state, kernel_name kernel, uint64_t matrix_count)
+{
+    const layout *sizes = &state->layout;
+    const uint64_t tiles = sizes->frame.column_count * (sizes->frame.column_length / TILE);
+    launch request = plain_launch(state, kernel, 0);
+    while (!state->host_is_device && request.group_size > 32 && request.group_size / 2 >= tiles)
+        request.group_size /= 2;
+
+    const uint64_t groups =
+        matrix_count * sizes->frame.categories * pieces(tiles, request.group_size);
+    request.group_count = smaller(groups, 16 * sizes->busy_groups);
+    return request;
+}
+
+hmsx_status matrices_build(hmsx_state *state)
+{
+    const layout *sizes = &state->layout;
+    const uint64_t count = state->message.used.recipes;
+    if (count == 0)
+        return HMSX_OK;
+    if (sizes->program.family != FAMILY_FOUR)
+        return message_launch(state, tile_launch(state, KERNEL_BUILD_MATRICES, count));
+
+    const uint64_t groups = pieces(count * sizes->frame.categories, sizes->plain_threads);
+    return message_launch(
+        state, plain_launch(state, KERNEL_BUILD_MATRICES, smaller(groups, sizes->busy_groups)));
+}
+
+hmsx_status matrices_flush(hmsx_state *state)
+{
+    TRY(matrices_build(state));
+    message_clear(state);
+    return HMSX_OK;
+}
+
+/* Every group builds what it needs. That pays while all groups run at once. */
+bool matrices_suit_walk(const hmsx_state *state)
+{
+    const layout *sizes = &state->layout;
+    if (sizes->program.family != FAMILY_FOUR || !(sizes->frame.flags & FRAME_PREFETCH))
+        return false;
+    for (uint32_t k = 0; k < state->message.used.recipes; k++)
+        if (state->message.recipes[k].kind == RECIPE_COMPLEX)
+            return false;
+    return true;
+}
+
+/* ---- Recipes ---- */
+
+static hmsx_status make_room(hmsx_state *state, uint32_t numbers)
+{
+    capacity wanted = {.recipes = 1, .numbers = numbers};
+    return message_has_room(state, wanted) ? HMSX_OK : matrices_flush(state);
+}
+
+/* It replaces any that still waits for the same matrix. */
+static void add_recipe(hmsx_state *state, struct recipe recipe)
+{
+    uint32_t index = message_find_recipe(state, recipe.matrix);
+    if (index == NO_INDEX)
+        index = state->matrix_recipes[recipe.matrix] = state->message.used.recipes++;
+    state->message.recipes[index] = recipe;
+}
+
+static uint64_t matrix_offset(const hmsx_state *state, int32_t matrix)
+{
+    return state->layout.frame.matrices_at + matrix * state->layout.matrix_bytes;
+}
+
+static size_t entry_position(const struct frame *frame, size_t category, size_t i, size_t j)
+{
+    return (category * frame->column_count + j) * frame->column_length + i;
+}
+
+static hmsx_status upload_matrix(hmsx_state *state, int32_t matrix, const double *values,
+                                 double row_sum)
+{
+    const layout *sizes = &state->layout;
+    const size_t states = sizes->frame.states;
+    if (message_find_recipe(state, matrix) != NO_INDEX)
+        TRY(matrices_flush(state));
+
+    memset(state->scratch, 0, sizes->matrix_bytes);
+    for (size_t c = 0; c < sizes->frame.categories; c++)
+        for (size_t i = 0; i < states; i++)
+            for (size_t j = 0; j <= states; j++)
+                put_number(state->scratch, sizes->real_bytes,
+                           entry_position(&sizes->frame, c, i, j),
+                           j < states ? *values++ : row_sum);
+    return transfer_in(state, MEMORY_STORE, matrix_offset(state, matrix), state->scratch,
+                       sizes->matrix_bytes);
+}
+
+/* Values travel with the next plan, unless they would fill its message. */
+static hmsx_status give_matrix(hmsx_state *state, int32_t matrix, const double *values,
+                               double row_sum)
+{
+    const struct frame *frame = &state->layout.frame;
+    const uint64_t count = (uint64_t)frame->categories * frame->states * frame->states;
+    if (count > state->layout.message.numbers / 4)
+        return upload_matrix(state, matrix, values, row_sum);
+
+    TRY(make_room(state, count + 1));
+    const uint32_t position = message_add_numbers(state, &row_sum, 1);
+    message_add_numbers(state, values, count);
+    add_recipe(state, (struct recipe){.kind = RECIPE_GIVEN, .matrix = matrix, .numbers = position});
+    return HMSX_OK;
+}
+
+static hmsx_status request_matrix(hmsx_state *state, const hmsx_models *models,
+                                  const hmsx_matrix_step *step)
+{
+    const bool by_category = step->category_eigens != NULL;
+    TRY(make_room(state, 2 * state->shape.category_count));
+    struct recipe recipe = {
+        .kind = RECIPE_REAL,
+        .matrix = step->matrix,
+        .numbers = message_add_rates(state, models, step->rates),
+        .order = step->order,
+        .by_category = by_category,
+    };
+    memcpy(&recipe.length, &step->length, sizeof recipe.length);
+    recipe.eigen = by_category ? state->message.used.numbers : (uint32_t)step->eigen;
+
+    const int32_t *slots = by_category ? step->category_eigens : &step->eigen;
+    for (int32_t k = 0; k < (by_category ? state->shape.category_count : 1); k++) {
+        const hmsx_eigen_system *eigen = &models->eigens[slots[k]];
+        if (eigen->version != state->models[slots[k]].eigen_version)
+            TRY(eigen_upload(state, eigen, slots[k]));
+        if (eigen->imaginary != NULL)
+            recipe.kind = RECIPE_COMPLEX;
+        if (by_category)
+            message_add_numbers(state, &(double){slots[k]}, 1);
+    }
+    add_recipe(state, recipe);
+    return HMSX_OK;
+}
+
+static hmsx_status build_on_host(hmsx_state *state, const hmsx_models *models,
+                                 const hmsx_matrix_step *step)
+{
+    return give_matrix(state, step->matrix, eigen_exponential(state, models, step),
+                       step->order == 0 ? 1 : 0);
+}
+
+/* ---- Combinations: one launch for those that need no other, one for those that need them... ----
+ */
+
+static uint32_t level_after(const scheduler *room, const hmsx_combination_step *steps,
+                            uint32_t count, int32_t matrix)
+{
+    const uint32_t writer = room->matrix_writers[matrix];
+    return writer < count && steps[writer].result == matrix ? room->nodes[writer].level + 1 : 0;
+}
+
+static void add_combination(hmsx_state *state, const hmsx_combination_step *step)
+{
+    static const u8 actions[] = {
+        [HMSX_MATRIX_PRODUCT] = STEP_PRODUCT,
+        [HMSX_MATRIX_SUM] = STEP_SUM,
+        [HMSX_MATRIX_TRANSPOSE] = STEP_TRANSPOSE,
+    };
+    *message_add_step(state) = (struct step){
+        .action = actions[step->kind],
+        .destination = step->result,
+        .first = message_add_numbers(state, &step->row_sum, 1),
+        .first_matrix = step->first,
+        .second_matrix = step->second,
+    };
+}
+
+static hmsx_status combine(hmsx_state *state, const hmsx_combination_step *steps, uint32_t count)
+{
+    scheduler *room = &state->scheduler;
+    uint32_t deepest = 0;
+    for (uint32_t k = 0; k < count; k++) {
+        uint32_t level = level_after(room, steps, k, steps[k].first);
+        if (steps[k].kind != HMSX_MATRIX_TRANSPOSE)
+            level = larger(level, level_after(room, steps, k, steps[k].second));
+        room->nodes[k].level = level;
+        room->matrix_writers[steps[k].result] = k;
+        deepest = larger(deepest, level);
+    }
+
+    TRY(matrices_flush(state));
+    for (uint32_t level = 0; level <= deepest; level++) {
+        for (uint32_t k = 0; k < count; k++)
+            if (room->nodes[k].level == level)
+                add_combination(state, &steps[k]);
+        TRY(message_launch(state,
+                           tile_launch(state, KERNEL_COMBINE_MATRICES, state->message.used.steps)));
+        message_clear(state);
+    }
+    return HMSX_OK;
+}
+
+hmsx_status matrices_update(hmsx_state *state, const hmsx_plan *plan)
+{
+    for (size_t k = 0; k < plan->matrix_count; k++)
+        TRY(state->layout.basic ? build_on_host(state, plan->models, &plan->matrices[k])
+                                : request_matrix(state, plan->models, &plan->matrices[k]));
+
+    const size_t slice = smaller(state->scheduler.slice, state->layout.message.numbers);
+    for (size_t done = 0; done < plan->combination_count; done += slice)
+        TRY(combine(state, plan->combinations + done,
+                    smaller(slice, plan->combination_count - done)));
+    return HMSX_OK;
+}
+
+/* ---- Entry points ---- */
+
+hmsx_status gpu_set_matrix(hmsx_state *state, int32_t matrix, const double *values, double row_sum)
+{
+    RETURN_ENTERED(state, give_matrix(state, matrix, values, row_sum));
+}
+
+static hmsx_status download_matrix(hmsx_state *state, int32_t matrix, double *values)
+{
+    const layout *sizes = &state->layout;
+    TRY(matrices_flush(state));
+    TRY(transfer_out(state, MEMORY_STORE, matrix_offset(state, matrix), state->scratch,
+                     sizes->matrix_bytes));
+
+    for (size_t c = 0; c < sizes->frame.categories; c++)
+        for (size_t i = 0; i < sizes->frame.states; i++)
+            for (size_t j = 0; j < sizes->frame.states; j++)
+                *values++ = get_number(state->scratch, sizes->real_bytes,
+                                       entry_position(&sizes->frame, c, i, j));
+    return HMSX_OK;
+}
+
+hmsx_status gpu_get_matrix(hmsx_state *state, int32_t matrix, double *values)
+{
+    RETURN_ENTERED(state, download_matrix(state, matrix, values));
+}

@@ -1,0 +1,146 @@
+/* The host's record of an instance. docs/gpu.md describes the design. */
+#ifndef HMSX_GPU_STATE_H
+#define HMSX_GPU_STATE_H
+
+#include "layout.h"
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        hmsx_status tried = (call);                                                                \
+        if (tried != HMSX_OK)                                                                      \
+            return tried;                                                                          \
+    } while (0)
+
+/* The body of an entry point: returns the status of `call`, made in the device's context. */
+#define RETURN_ENTERED(state, call)                                                                \
+    do {                                                                                           \
+        if (device_enter((state)->queue) != HMSX_OK)                                               \
+            return HMSX_ERROR_DEVICE;                                                              \
+        hmsx_status outcome = (call);                                                              \
+        device_leave((state)->queue);                                                              \
+        return outcome == HMSX_OK ? HMSX_OK : HMSX_ERROR_DEVICE;                                   \
+    } while (0)
+
+#define NO_INDEX UINT32_MAX
+
+typedef enum kernel_name {
+    KERNEL_WALK,
+    KERNEL_BUILD_MATRICES,
+    KERNEL_COMBINE_MATRICES,
+    KERNEL_EDGE_DERIVATIVES,
+    KERNEL_CROSS_PRODUCTS,
+    KERNEL_SUM_TABLES,
+    KERNEL_COUNT
+} kernel_name;
+
+typedef enum memory_name { MEMORY_PARTIALS, MEMORY_STORE, MEMORY_RESULTS } memory_name;
+
+/* Where a model's vector lies among the numbers of the message with this serial. */
+typedef struct posted_vector {
+    uint64_t serial;
+    uint32_t position;
+} posted_vector;
+
+/* What the next launch is told. */
+typedef struct message {
+    struct recipe *recipes;
+    struct step *steps;
+    struct task *tasks;
+    double *numbers;
+    hmsx_result **answers; /* For each task: where its result goes, or NULL. */
+    capacity used;
+    uint64_t serial;
+    uint32_t group_count; /* Of the tasks so far. */
+    bool walk_builds;     /* Steps may name recipes. */
+    bool delivered;       /* It is on the device already. */
+} message;
+
+typedef struct partition {
+    uint32_t first_position, pattern_count;
+    /* While a plan runs: its list of steps, its query, and the next partition that has either. */
+    uint32_t first_step, next;
+    const hmsx_likelihood_query *query;
+    bool listed;
+} partition;
+
+typedef struct model_slot {
+    uint64_t eigen_version; /* Of the copy on the device. */
+    posted_vector frequencies, weights, rates;
+} model_slot;
+
+/* One step of a plan, while it is scheduled. */
+typedef struct node {
+    const hmsx_partials_step *step;
+    uint32_t producers[2]; /* The nodes that write its inputs, or NO_INDEX. */
+    uint32_t level;
+    bool placed;
+} node;
+
+/*
+ * Room for ordering a slice of a plan. The tables by buffer and by matrix are never cleared: an
+ * entry counts only if the item that it points to points back.
+ */
+typedef struct scheduler {
+    uint32_t slice; /* The most steps that are ordered together. */
+    node *nodes;
+    uint32_t *next_steps, *order, *counts;
+    uint32_t *buffer_writers, *matrix_writers;
+    uint32_t *latest_steps; /* For each lane, the message's step whose result it holds. */
+} scheduler;
+
+struct hmsx_state {
+    hmsx_shape shape;
+    layout layout;
+    bool host_is_device;
+
+    device_queue *queue;
+    device_memory *memories[DEVICE_KERNEL_MEMORIES];
+    device_kernel *kernels[KERNEL_COUNT];
+    struct {
+        struct frame frame;
+        u64 carried[LONG_CARRIED_WORDS];
+    } parameters;
+
+    char *staging; /* Pinned; transfers take it in turn. */
+    uint64_t staging_used;
+    char *results; /* Pinned: the records, then the mirror of the site values. */
+    bool results_mapped;
+    uint32_t mirror_credit; /* The mirror is kept up to date for this many more evaluations. */
+
+    char *tables; /* One allocation for the pointers below, but for `partitions`. */
+    uint64_t reserved_bytes;
+    char *scratch;
+    double *square; /* [C + 1][S][S], where the host builds matrices. */
+    message message;
+    scheduler scheduler;
+    uint32_t *matrix_recipes; /* Never cleared, like the scheduler's tables. */
+    bool *holds_states;
+    model_slot *models;
+    uint64_t pattern_weights_version;
+
+    uint32_t *sorted_patterns;
+    partition *partitions;
+    uint32_t partition_count;
+};
+
+/* Arrays whose elements are float or double, by their size. */
+static inline void put_number(void *array, size_t size, size_t index, double value)
+{
+    if (size == sizeof(double))
+        ((double *)array)[index] = value;
+    else
+        ((float *)array)[index] = (float)value;
+}
+
+static inline double get_number(const void *array, size_t size, size_t index)
+{
+    return size == sizeof(double) ? ((const double *)array)[index] : ((const float *)array)[index];
+}
+
+/* FORM_STATES for a tip that holds them, else 0. */
+static inline u8 form_of_buffer(const hmsx_state *state, int32_t buffer)
+{
+    return buffer < state->shape.tip_count && state->holds_states[buffer] ? FORM_STATES : 0;
+}
+
+#endif

@@ -1,0 +1,79 @@
+#include "transfers.h"
+
+#include <string.h>
+
+enum { STAGING_ALIGNMENT = 64 };
+
+static hmsx_status finish(hmsx_state *state)
+{
+    state->staging_used = 0;
+    return device_finish(state->queue);
+}
+
+hmsx_status transfer_stage(hmsx_state *state, uint64_t bytes, char **staged)
+{
+    if (state->staging_used + bytes > state->layout.staging_bytes)
+        TRY(finish(state));
+    *staged = state->staging + state->staging_used;
+    state->staging_used += round_up(bytes, STAGING_ALIGNMENT);
+    return HMSX_OK;
+}
+
+hmsx_status transfer_in(hmsx_state *state, memory_name memory, uint64_t offset, const void *data,
+                        uint64_t bytes)
+{
+    for (uint64_t done = 0, piece; done < bytes; done += piece) {
+        char *staged;
+        piece = smaller(bytes - done, state->layout.staging_bytes);
+        TRY(transfer_stage(state, piece, &staged));
+        memcpy(staged, (const char *)data + done, piece);
+        TRY(device_upload(state->queue, state->memories[memory], offset + done, staged, piece));
+    }
+    return HMSX_OK;
+}
+
+hmsx_status transfer_out(hmsx_state *state, memory_name memory, uint64_t offset, void *data,
+                         uint64_t bytes)
+{
+    for (uint64_t done = 0, piece; done < bytes; done += piece) {
+        char *staged;
+        piece = smaller(bytes - done, state->layout.staging_bytes);
+        TRY(transfer_stage(state, piece, &staged));
+        TRY(device_download(state->queue, state->memories[memory], offset + done, staged, piece));
+        TRY(finish(state));
+        memcpy((char *)data + done, staged, piece);
+    }
+    return HMSX_OK;
+}
+
+hmsx_status records_open(hmsx_state *state, uint32_t group_count)
+{
+    if (!state->results_mapped)
+        TRY(device_download(state->queue, state->memories[MEMORY_RESULTS], 0, state->results,
+                            group_count * sizeof(struct record)));
+    /* Spinning would take a core from a device that is the CPU. */
+    return !state->results_mapped || state->host_is_device ? finish(state) : HMSX_OK;
+}
+
+hmsx_status records_sum(hmsx_state *state, uint32_t first, uint32_t count, double sums[SITE_ORDERS])
+{
+    const struct record *records = (const struct record *)state->results + first;
+    const uint32_t ticket = state->parameters.frame.ticket;
+    for (size_t order = 0; order < SITE_ORDERS; order++)
+        sums[order] = 0;
+
+    for (uint32_t k = 0; k < count; k++) {
+        if (state->results_mapped &&
+            __atomic_load_n(&records[k].ticket, __ATOMIC_ACQUIRE) != ticket)
+            TRY(device_await(state->queue, &records[k].ticket, ticket));
+        double values[SITE_ORDERS];
+        memcpy(values, records[k].sums, sizeof values);
+        for (size_t order = 0; order < SITE_ORDERS; order++)
+            sums[order] += values[order];
+    }
+
+    /* The kernel has run, so the uploads before it are over. */
+    if (count > 0)
+        state->staging_used = 0;
+    return HMSX_OK;
+}
