@@ -7,7 +7,8 @@ public final class DivideByZero {
     private static volatile int zero = 0;
     private static volatile int[] nothing = null;
 
-    private DivideByZero() {}
+    private DivideByZero() {
+    }
 
     public static void main(String[] arguments) {
         Beagle instance = BeagleFactory.loadBeagleInstance(2, 1, 2, 4, 1, 1, 1, 1, 0, null, 0,

@@ -56,7 +56,7 @@ bool mock_has_habit(const char *habit)
 bool mock_take_memory(int card, size_t bytes)
 {
     size_t room = mock_card_memory(card) - mock_ledger.taken_bytes[card];
-    if ((mock_ledger.held_bytes[card] += bytes) <= room)
+    if (atomic_fetch_add(&mock_ledger.held_bytes[card], bytes) + bytes <= room)
         return true;
     mock_ledger.held_bytes[card] -= bytes;
     return false;

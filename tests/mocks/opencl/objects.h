@@ -1,8 +1,8 @@
-/* An OpenCL driver for the real ICD loader; see driver.h. OCL_ICD_VENDORS names its file. */
-#ifndef HMSX_TESTS_MOCKS_OPENCL_DRIVER_H
-#define HMSX_TESTS_MOCKS_OPENCL_DRIVER_H
+/* An OpenCL driver for the real ICD loader; see ../driver.h. OCL_ICD_VENDORS names its file. */
+#ifndef HMSX_TESTS_MOCKS_OPENCL_OBJECTS_H
+#define HMSX_TESTS_MOCKS_OPENCL_OBJECTS_H
 
-#include "driver.h"
+#include "../driver.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>

@@ -1,5 +1,5 @@
 /* The mock OpenCL driver's contexts, programs, buffers and commands. */
-#include "opencl_driver.h"
+#include "objects.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The mock OpenCL driver's platform and devices. */
-#include "opencl_driver.h"
+#include "objects.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
-/* A libcuda.so.1; see driver.h. The header's macros give these functions their versioned names. */
-#include "driver.h"
+/* A libcuda.so.1; see ../driver.h. The header's macros give these functions their versioned names.
+ */
+#include "../driver.h"
 
 #include <stdint.h>
 #include <stdlib.h>
