@@ -1,6 +1,7 @@
 /* Lists the devices of every OpenCL platform, and checks that each can run the kernels. */
 #include "api.h"
 
+#include <CL/cl_ext.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,6 +112,16 @@ static void set_limits(card_facts *card, const attributes *read, const char *ext
     };
 }
 
+/* NVIDIA's compiler takes PTX inside OpenCL C, which reaches the tensor cores. */
+static bool has_tensor_cores(cl_device_id device, const char *extensions)
+{
+    cl_uint major = 0;
+    return has_extension(extensions, "cl_nv_device_attribute_query") &&
+           opencl.clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major,
+                                  &major, NULL) == CL_SUCCESS &&
+           major >= 8;
+}
+
 static void check_attributes(const attributes *read, char problem[PROBLEM_SIZE])
 {
     if (!read->is_available)
@@ -136,6 +147,7 @@ static void describe(cl_device_id device, card_facts *card)
         return;
     }
     set_limits(card, &read, extensions);
+    card->limits.tensor_cores = has_tensor_cores(device, extensions);
     check_attributes(&read, card->problem);
     free(extensions);
 }

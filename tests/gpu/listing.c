@@ -41,6 +41,14 @@ START_TEST(cards_are_described)
 }
 END_TEST
 
+START_TEST(opencl_offers_tensor_cores_only_on_nvidia)
+{
+    use_mock(OPENCL, "mapping good", "");
+    assert_says(mock_device(0).kernels, "tensor");
+    ck_assert_ptr_null(strstr(mock_device(1).kernels, "tensor"));
+}
+END_TEST
+
 START_TEST(one_helper_lists_and_the_host_calls_no_driver)
 {
     use_mock(_i, "good", "");
@@ -197,6 +205,7 @@ Suite *test_suite(void)
 {
     TCase *tests = tcase_create("listing");
     tcase_add_loop_test(tests, cards_are_described, 0, FRAMEWORK_COUNT);
+    tcase_add_test(tests, opencl_offers_tensor_cores_only_on_nvidia);
     tcase_add_loop_test(tests, one_helper_lists_and_the_host_calls_no_driver, 0, FRAMEWORK_COUNT);
     tcase_add_test(tests, nothing_is_started_without_a_driver);
     tcase_add_loop_test(tests, a_driver_can_be_skipped, 0, FRAMEWORK_COUNT);

@@ -3,8 +3,8 @@
  * run no kernel: all that is read back is zeros.
  *
  * MOCK_CARDS lists the cards, between spaces; the default is one "good". Also: "small" (1 MiB),
- * "old" (compute capability 2.0, or OpenCL 1.1), "mapping" (kernels can use host memory), and for
- * CUDA "future" and "prohibited", for OpenCL "no-doubles" and "cpu".
+ * "old" (compute capability 2.0, or OpenCL 1.1), "mapping" (shares host memory, as NVIDIA does),
+ * and for CUDA "future" and "prohibited", for OpenCL "no-doubles" and "cpu".
  *
  * MOCK_HABIT is one of "crash", "hang", "exit" and "chatter", as the driver starts; "old-driver";
  * "no-platform"; "bad-build"; "crash-at-launch" and "hang-at-launch". Both drivers always take over

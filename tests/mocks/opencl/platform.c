@@ -50,6 +50,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info what, size_t r
                               size_t *size)
 {
     static const size_t item_sizes[] = {MOST_ITEMS, MOST_ITEMS, 64};
+    static const char nvidia_extensions[] =
+        "cl_khr_fp64 cl_nv_create_buffer cl_nv_device_attribute_query";
     if (mock_fails("clGetDeviceInfo"))
         return CL_OUT_OF_RESOURCES;
     int card = ((const mock_object *)device)->card;
@@ -65,7 +67,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info what, size_t r
         return ANSWER_TEXT(is_old ? "OpenCL C 1.1 " : "OpenCL C 1.2 ");
     case CL_DEVICE_EXTENSIONS:
         return ANSWER_TEXT(mock_card_is(card, "no-doubles") ? "cl_khr_fp16 cl_khr_fp64_not"
-                           : mock_card_is(card, "mapping")  ? "cl_khr_fp64 cl_nv_create_buffer"
+                           : mock_card_is(card, "mapping")  ? nvidia_extensions
                                                             : "cl_khr_fp16 cl_khr_fp64");
     case CL_DEVICE_TYPE:
         return ANSWER(cl_device_type,
@@ -84,6 +86,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info what, size_t r
         return ANSWER(size_t, PARAMETER_BYTES);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return ANSWER(cl_uint, 16);
+    case CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV:
+        return ANSWER(cl_uint, 9);
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_ENDIAN_LITTLE:
