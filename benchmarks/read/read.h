@@ -18,10 +18,12 @@ struct read_error {
 
 enum {
     READ_MAX_TEXT_BYTES = 1 << 30, /**< Of a file, before and after decompression. */
-    READ_MAX_EXPANSION = 200,      /**< How many times gzip or XML entities may enlarge a file, */
+    READ_MAX_EXPANSION = 200,      /**< How many times gzip or padding may enlarge a file, */
     READ_FREE_EXPANSION = 1 << 26, /**< once it has grown past this many bytes. */
     READ_MAX_TAXA = 1000000,
     READ_MAX_NAME_BYTES = 1000,
+    READ_MAX_PARTS = 10000, /**< Alignments in one file. */
+    READ_MAX_TREE_NODES = 4000000,
     READ_MAX_TREE_DEPTH = 1000000,
     READ_MAX_NESTING = 1000, /**< Of comments, and of XML elements. */
 };
@@ -53,6 +55,8 @@ struct read_alignment {
     int state_count;
     int taxon_count, site_count; /**< Both at least 1. */
     char **names;                /**< [taxon], all different. */
+    bool names_have_titles;      /**< FASTA: a tree may give just the first word of a name. */
+    char note[256];              /**< For the user, unless empty: what was joined or left out. */
 
     /**
      * [taxon][site], each row a string. Letters are upper case, U in DNA is T, a gap is '-' and
@@ -65,7 +69,8 @@ struct read_alignment {
 
 /**
  * Reads FASTA, PHYLIP, NEXUS or BEAST XML. `type` is READ_UNKNOWN, or what the user says that the
- * data are; a file that declares another type is refused.
+ * data are: of a file with several types it takes that one, and a file that declares only other
+ * types is refused.
  */
 bool read_alignment(const char *path, enum read_data_type type, struct read_alignment *alignment,
                     struct read_error *error);

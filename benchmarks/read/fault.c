@@ -1,0 +1,43 @@
+/* The wording of faults. */
+#include "source.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void report_fault(const struct source *source, int line, const char *format, ...)
+{
+    enum { LONGEST_PATH = 300 };
+    char *message = source->error->message;
+    size_t size = sizeof source->error->message;
+
+    size_t path_length = strlen(source->path);
+    size_t cut = path_length > LONGEST_PATH ? path_length - LONGEST_PATH : 0;
+    int used = snprintf(message, size, "%s%s:", cut > 0 ? "..." : "", source->path + cut);
+    if (line > 0)
+        used += snprintf(message + used, size - used, "%d:", line);
+    message[used++] = ' ';
+
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message + used, size - used, format, arguments);
+    va_end(arguments);
+
+    /* Quoted names must neither break the line nor drive a terminal. */
+    for (char *at = message; *at != '\0'; at++) {
+        if ((unsigned char)*at < ' ' || *at == 0x7f)
+            *at = '?';
+    }
+}
+
+struct shown show_byte(char byte)
+{
+    struct shown shown;
+    if (byte == '\0')
+        snprintf(shown.text, sizeof shown.text, "the end of the file");
+    else if (byte >= ' ' && byte <= '~')
+        snprintf(shown.text, sizeof shown.text, "'%c'", byte);
+    else
+        snprintf(shown.text, sizeof shown.text, "byte 0x%02X", (unsigned char)byte);
+    return shown;
+}
