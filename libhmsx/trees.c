@@ -184,13 +184,9 @@ static hmsx_status compute_gradient(instance *self, const rooted_tree *tree, dou
                                     double *gradient)
 {
     TRY(record_postorder(self, tree));
+    TRY(record_preorder(self, tree));
     hmsx_status status = root_log_likelihood(self, tree->model, tree->root, log_likelihood);
     gradient[tree->root] = 0;
-    if (status == HMSX_ERROR_DEVICE)
-        return status;
-
-    /* Also after an error, so that the pre-order buffers do not keep an older tree's values. */
-    TRY(record_preorder(self, tree));
     if (status != HMSX_OK || *log_likelihood == -INFINITY)
         return status;
 

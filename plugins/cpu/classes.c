@@ -275,23 +275,28 @@ static const row_index *rows_in_child(struct class_map *map, int side,
     return rows;
 }
 
+void classes_child_rows(const struct class_cache *cache, struct class_map *join,
+                        const struct class_map *left, const struct class_map *right,
+                        const row_index *child_rows[2])
+{
+    if (join == &cache->distinct) {
+        child_rows[0] = left->class_of_pattern;
+        child_rows[1] = right->class_of_pattern;
+        return;
+    }
+    const int left_side = left->serial > right->serial;
+    child_rows[0] = rows_in_child(join, left_side, left);
+    child_rows[1] = rows_in_child(join, !left_side, right);
+}
+
 struct class_map *classes_join(struct class_cache *cache, const struct class_map *left,
-                               const struct class_map *right, const row_index *child_rows[2],
-                               void *scratch)
+                               const struct class_map *right, void *scratch)
 {
     if (!too_few_repeats(cache, left->class_count) && !too_few_repeats(cache, right->class_count)) {
         struct class_map *map = find_or_build(cache, left, right, scratch);
-        if (!map)
-            return NULL;
-        if (map->class_count > 0) {
-            const int left_side = left->serial > right->serial;
-            child_rows[0] = rows_in_child(map, left_side, left);
-            child_rows[1] = rows_in_child(map, !left_side, right);
+        if (!map || map->class_count > 0)
             return map;
-        }
         classes_release(cache, map);
     }
-    child_rows[0] = left->class_of_pattern;
-    child_rows[1] = right->class_of_pattern;
     return classes_retain(cache, &cache->distinct);
 }

@@ -56,13 +56,14 @@ struct class_map *classes_for_data(struct class_cache *cache, size_t class_count
 
 size_t classes_scratch_bytes(size_t pattern_count);
 
-/*
- * The classes of a node with these children. Returns a reference, or NULL. Class k is made of rows
- * child_rows[0][k] and child_rows[1][k], which are good until the next join.
- */
+/* The classes of a node with these children. Returns a reference, or NULL. */
 struct class_map *classes_join(struct class_cache *cache, const struct class_map *left,
-                               const struct class_map *right, const row_index *child_rows[2],
-                               void *scratch);
+                               const struct class_map *right, void *scratch);
+
+/* Class k of their join is made of rows child_rows[0][k] and [1][k], good until the next call. */
+void classes_child_rows(const struct class_cache *cache, struct class_map *join,
+                        const struct class_map *left, const struct class_map *right,
+                        const row_index *child_rows[2]);
 
 struct class_map *classes_retain(struct class_cache *cache, struct class_map *map);
 void classes_release(struct class_cache *cache, struct class_map *map);

@@ -140,9 +140,15 @@ struct engine choose_engine(const hmsx_shape *shape)
         stride = round_up(states, rows->lanes);
     }
     const struct kernel_family *wide = general_family(set->families[HMSX_DOUBLE], stride);
+    const struct row_kernels *wide_rows = rows;
+    if (shape->precision != HMSX_DOUBLE) {
+        wide_rows = states == 4 ? four_state_kernels(set->families[HMSX_DOUBLE], categories) : NULL;
+        wide_rows = wide_rows ? wide_rows : &wide->general;
+    }
     return (struct engine){
         .geometry = {states, categories, stride, round_up(stride, wide->general.lanes)},
         .rows = rows,
+        .wide_rows = wide_rows,
         .sites = set->sites,
         .multiply = wide->multiply,
         .row_bytes = categories * stride * rows->real_bytes,

@@ -10,6 +10,7 @@
 struct engine {
     struct geometry geometry;
     const struct row_kernels *rows;
+    const struct row_kernels *wide_rows; /* In double, for rows of wide_stride; may be `rows`. */
     const struct site_kernels *sites;
     void (*multiply)(const struct matrix_product *job); /* In double. */
     size_t row_bytes, matrix_bytes;

@@ -73,6 +73,18 @@ static void add_row(struct image *image, size_t pattern, const double *values, s
     image->row_of_pattern[pattern] = image->slots[slot] - 1;
 }
 
+static bool repeats_previous(const double *values, size_t states, size_t categories, size_t step)
+{
+    for (size_t c = 0; c < categories; c++, values += step) {
+        const double *previous = values - states;
+        for (size_t s = 0; s < states; s++) {
+            if (values[s] != previous[s])
+                return false;
+        }
+    }
+    return true;
+}
+
 bool image_of_data(struct image *image, hmsx_state *state, hmsx_buffer_form form, const void *data)
 {
     const size_t patterns = (size_t)state->shape.pattern_count;
@@ -84,8 +96,15 @@ bool image_of_data(struct image *image, hmsx_state *state, hmsx_buffer_form form
         return true;
     }
     const size_t step = form == HMSX_BUFFER_PARTIALS ? patterns * states : 0;
-    for (size_t p = 0; p < patterns; p++)
-        add_row(image, p, (const double *)data + p * states, step, NULL);
+    for (size_t p = 0; p < patterns; p++) {
+        /* BEAST sends the same row for all patterns before each gradient. */
+        const double *values = (const double *)data + p * states;
+        if (p > 0 &&
+            repeats_previous(values, states, step ? state->engine.geometry.categories : 1, step))
+            image->row_of_pattern[p] = image->row_of_pattern[p - 1];
+        else
+            add_row(image, p, values, step, NULL);
+    }
     return true;
 }
 

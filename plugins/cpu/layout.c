@@ -1,6 +1,7 @@
 #include "layout.h"
 
 #include "image.h"
+#include "run.h"
 #include "similarity.h"
 #include "state.h"
 
@@ -9,6 +10,10 @@ enum { MIN_SEGMENT_WORK = 12000 };
 
 /* So that a node's rows are still in the second cache when its parent reads them. */
 enum { SEGMENT_BYTES = 1 << 20, MIN_CACHED_PATTERNS = 4096 };
+
+/* A fixed cut serves up to this many threads, in segments of at least so many patterns and blocks.
+ */
+enum { FIXED_CUT_THREADS = 16, FIXED_CUT_PATTERNS = 160, FIXED_CUT_BLOCKS = 4 };
 
 static void free_order(struct account *account, struct pattern_order *order)
 {
@@ -59,8 +64,11 @@ static size_t segments_in(const hmsx_state *state, const struct partition *parti
     const size_t for_cache = (partition->block_count + largest - 1) / largest;
 
     const size_t all_patterns = (size_t)state->shape.pattern_count;
-    const size_t share =
-        ((size_t)state->shape.thread_limit * patterns + all_patterns / 2) / all_patterns;
+    const size_t least_fixed =
+        FIXED_CUT_PATTERNS + FIXED_CUT_BLOCKS * block_patterns(&state->engine);
+    const size_t limit = state->fixed_cut ? smaller(FIXED_CUT_THREADS, all_patterns / least_fixed)
+                                          : (size_t)state->shape.thread_limit;
+    const size_t share = (limit * patterns + all_patterns / 2) / all_patterns;
     const size_t work = patterns * row_work(&state->engine);
     const size_t threads = smaller(share, work / MIN_SEGMENT_WORK);
     return smaller(round_up(for_cache, threads ? threads : 1), partition->block_count);
@@ -101,7 +109,7 @@ static bool cut_segments(hmsx_state *state, const struct pattern_order *order,
 static bool is_set_anywhere(const struct segment_list *segments, int32_t buffer)
 {
     for (size_t i = 0; i < segments->count; i++) {
-        if (segments->items[i].buffers[buffer].factors[0])
+        if (buffer_is_set(&segments->items[i].buffers[buffer]))
             return true;
     }
     return false;
@@ -115,8 +123,9 @@ static bool move_into(hmsx_state *state, const struct pattern_order *order)
     for (int32_t b = 0; done && state->segments.count && b < state->shape.buffer_count; b++) {
         if (!is_set_anywhere(&state->segments, b))
             continue;
-        struct image image;
-        done = image_of_buffer(&image, state, b) && image_store(&image, order, &segments, b);
+        struct image image = {.state = state};
+        done = resolve_buffer(state, b) && image_of_buffer(&image, state, b) &&
+               image_store(&image, order, &segments, b);
         image_free(&image);
     }
     free_segments(&state->account, done ? &state->segments : &segments);
@@ -131,6 +140,13 @@ bool layout_recut(hmsx_state *state)
     for (size_t k = 0; k < state->order.partition_count; k++)
         total += segments_in(state, &state->order.partitions[k]);
     return total == state->segments.count || move_into(state, &state->order);
+}
+
+bool layout_fix_cut(hmsx_state *state)
+{
+    state->fixed_cut = true;
+    state->fixed_cut = move_into(state, &state->order);
+    return state->fixed_cut;
 }
 
 bool layout_set_partitions(hmsx_state *state, size_t partition_count, const int32_t *partitions)

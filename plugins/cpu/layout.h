@@ -38,6 +38,12 @@ bool layout_sort(hmsx_state *state);
 /* Cuts the segments anew, for shape.thread_limit. */
 bool layout_recut(hmsx_state *state);
 
+/*
+ * Cuts the segments anew, and from then on by the shape alone. Gradients are summed over classes,
+ * so their bits depend on the cut.
+ */
+bool layout_fix_cut(hmsx_state *state);
+
 void layout_free(hmsx_state *state);
 
 /* Brings the order's copy of the pattern weights up to date. */

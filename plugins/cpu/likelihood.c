@@ -1,5 +1,7 @@
 #include "likelihood.h"
 
+#include "preorder.h"
+
 #include <string.h>
 
 enum { ORDERS = 3 };
@@ -57,6 +59,11 @@ void site_sums_add(const struct walk *walk, const struct product *product,
                              span.padded);
 }
 
+static int highest_order(const hmsx_likelihood_query *query)
+{
+    return query->order < ORDERS ? query->order : ORDERS - 1;
+}
+
 /* The edge products of a query, which are held while its blocks are summed. */
 struct held_edges {
     struct rows *(*rows)[ORDERS];
@@ -74,6 +81,12 @@ static void release_edges(struct segment *segment, const struct held_edges *held
 static bool hold_edges(const struct walk *walk, const hmsx_likelihood_query *query,
                        struct held_edges *held)
 {
+    for (size_t m = 0; m < query->component_count; m++) {
+        const hmsx_component *component = &query->components[m];
+        if (!resolve(walk, component->buffer) ||
+            (component->child != HMSX_NONE && !resolve(walk, component->child)))
+            return false;
+    }
     held->count = query->component_count;
     held->rows = pool_take(&walk->segment->pool, held->count * sizeof *held->rows);
     if (!held->rows)
@@ -84,7 +97,8 @@ static bool hold_edges(const struct walk *walk, const hmsx_likelihood_query *que
         const hmsx_component *component = &query->components[m];
         const int32_t matrices[ORDERS] = {component->matrix, component->first_derivative,
                                           component->second_derivative};
-        for (int order = 0; component->child != HMSX_NONE && order <= query->order; order++) {
+        for (int order = 0; component->child != HMSX_NONE && order <= highest_order(query);
+             order++) {
             held->rows[m][order] = edge_product(walk, component->child, matrices[order]);
             if (!held->rows[m][order]) {
                 release_edges(walk->segment, held);
@@ -129,7 +143,7 @@ bool run_likelihood(const struct walk *walk, const hmsx_likelihood_query *query,
 
     size_t block = segment->first_block;
     for (struct span span = span_at(segment, 0); span.count > 0;
-         span = span_at(segment, span.first + span.count), block++) {
+         span = span_after(segment, span), block++) {
         const size_t position = segment->first_position + span.first;
         double *sites[ORDERS];
         for (size_t d = 0; d < ORDERS; d++)
@@ -137,59 +151,14 @@ bool run_likelihood(const struct walk *walk, const hmsx_likelihood_query *query,
 
         sum_components(walk, query, &held, span);
         kernels->log(&sums[0], sites[0], span.padded);
-        for (int d = 1; d <= query->order; d++)
+        for (int d = 1; d <= highest_order(query); d++)
             kernels->divide(&sums[d], &sums[0], sites[d], span.padded);
         for (size_t k = 0; query->order == 2 && k < span.padded; k++)
             sites[2][k] -= sites[1][k] * sites[1][k];
-        for (int d = 0; d <= query->order; d++)
+        for (int d = 0; d <= highest_order(query); d++)
             block_sums[(size_t)d * order->block_count + block] =
                 kernels->weighted_sum(order->weights + position, sites[d], span.padded);
     }
     release_edges(segment, &held);
-    return true;
-}
-
-bool run_edge_derivative(const struct walk *walk, const hmsx_derivative_query *query, size_t edge,
-                         const struct pattern_order *order, size_t pattern_count,
-                         double *block_sums)
-{
-    struct segment *segment = walk->segment;
-    const struct site_kernels *kernels = segment->engine->sites;
-    const hmsx_derivative_edge *at = &query->edges[edge];
-    struct rows *moved = edge_product(walk, at->postorder, at->matrix);
-    if (!moved)
-        return false;
-
-    struct product above = {.count = 0}, below = {.count = 0};
-    product_add_rows(&above, moved);
-    product_add_buffer(&above, &segment->buffers[at->preorder]);
-    product_add_buffer(&below, &segment->buffers[at->postorder]);
-    product_add_buffer(&below, &segment->buffers[at->preorder]);
-    set_state_weights(walk, NULL);
-
-    const double *category_weights = walk->models->category_weights[query->weights].values;
-    struct site_sums *sums = walk->workspace->sums;
-    double *ratios = walk->workspace->site_values;
-    block_sums += 2 * edge * order->block_count + segment->first_block;
-    for (struct span span = span_at(segment, 0); span.count > 0;
-         span = span_at(segment, span.first + span.count), block_sums++) {
-        const size_t position = segment->first_position + span.first;
-        site_sums_clear(&sums[0], span);
-        site_sums_clear(&sums[1], span);
-        site_sums_add(walk, &below, category_weights, span, &sums[0]);
-        site_sums_add(walk, &above, category_weights, span, &sums[1]);
-        kernels->divide(&sums[1], &sums[0], ratios, span.padded);
-
-        for (size_t k = 0; query->by_pattern && k < span.count; k++)
-            query->by_pattern[edge * pattern_count + order->pattern_at[position + k]] = ratios[k];
-        block_sums[0] = kernels->weighted_sum(order->weights + position, ratios, span.padded);
-        if (query->squares) {
-            for (size_t k = 0; k < span.padded; k++)
-                ratios[k] *= ratios[k];
-            block_sums[order->block_count] =
-                kernels->weighted_sum(order->weights + position, ratios, span.padded);
-        }
-    }
-    rows_release(segment, moved);
     return true;
 }

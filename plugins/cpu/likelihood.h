@@ -5,6 +5,9 @@
 #include "layout.h"
 #include "partials.h"
 
+#include <float.h>
+#include <math.h>
+
 /* A run of one segment's patterns, at most a block. */
 struct span {
     size_t first, count;
@@ -12,6 +15,22 @@ struct span {
 };
 
 struct span span_at(const struct segment *segment, size_t first);
+
+static inline struct span span_after(const struct segment *segment, struct span span)
+{
+    return span_at(segment, span.first + span.count);
+}
+
+static inline double times_power_of_two(double value, int64_t exponent)
+{
+    if (exponent < DBL_MIN_EXP || exponent >= DBL_MAX_EXP)
+        return scalbln(value, exponent);
+    const union {
+        uint64_t bits;
+        double value;
+    } power = {(uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1)};
+    return value * power.value;
+}
 
 /* Sets the weights of the states in site_sums_add; NULL for ones. */
 void set_state_weights(const struct walk *walk, const double *weights);
@@ -28,10 +47,5 @@ void site_sums_add(const struct walk *walk, const struct product *product,
 /* Writes the segment's site values, and block_sums[derivative][block]. */
 bool run_likelihood(const struct walk *walk, const hmsx_likelihood_query *query,
                     const struct pattern_order *order, double *block_sums);
-
-/* Writes the segment's part of by_pattern, and block_sums[edge][0 or 1 for squares][block]. */
-bool run_edge_derivative(const struct walk *walk, const hmsx_derivative_query *query, size_t edge,
-                         const struct pattern_order *order, size_t pattern_count,
-                         double *block_sums);
 
 #endif

@@ -2,19 +2,22 @@ plugin_LTLIBRARIES += plugins/hmsx-cpu.la
 plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/account.c plugins/cpu/account.h \
 	plugins/cpu/classes.c plugins/cpu/classes.h \
-	plugins/cpu/cross_products.c plugins/cpu/cross_products.h \
 	plugins/cpu/dispatch.c plugins/cpu/dispatch.h \
 	plugins/cpu/exponential.c plugins/cpu/exponential.h \
+	plugins/cpu/gradient.c plugins/cpu/gradient.h \
 	plugins/cpu/image.c plugins/cpu/image.h \
 	plugins/cpu/layout.c plugins/cpu/layout.h \
 	plugins/cpu/likelihood.c plugins/cpu/likelihood.h \
 	plugins/cpu/matrices.c plugins/cpu/matrices.h \
 	plugins/cpu/partials.c plugins/cpu/partials.h \
 	plugins/cpu/pool.c plugins/cpu/pool.h \
+	plugins/cpu/preorder.c plugins/cpu/preorder.h \
 	plugins/cpu/run.c plugins/cpu/run.h \
 	plugins/cpu/schedule.c plugins/cpu/schedule.h \
 	plugins/cpu/segment.c plugins/cpu/segment.h \
 	plugins/cpu/similarity.c plugins/cpu/similarity.h \
+	plugins/cpu/sweep.c plugins/cpu/sweep.h \
+	plugins/cpu/sweep_tree.c plugins/cpu/sweep_tree.h \
 	plugins/cpu/workspace.c plugins/cpu/workspace.h \
 	plugins/cpu/plugin.c plugins/cpu/state.h plugins/cpu/kernels/exponents.c \
 	plugins/cpu/kernels/family.h plugins/cpu/kernels/four_states.h \

@@ -13,9 +13,8 @@ static bool ensure_exponents(struct segment *segment, struct rows *rows)
     return true;
 }
 
-/* Fills `out` with matrix x product. `states`, if not NULL, has the state of each item. */
-static bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
-                      const void *matrix, struct rows *out)
+bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
+               const void *matrix, struct rows *out)
 {
     const struct engine *engine = walk->segment->engine;
     const struct geometry *geometry = &engine->geometry;
@@ -46,9 +45,8 @@ static bool propagate(const struct walk *walk, const struct product *product, co
     return true;
 }
 
-/* Sets each category of a row to the same `values`, `step` apart. */
-static bool fill_row(struct segment *segment, struct rows *rows, size_t row, const double *values,
-                     size_t step)
+bool fill_row(struct segment *segment, struct rows *rows, size_t row, const double *values,
+              size_t step)
 {
     const struct engine *engine = segment->engine;
     const struct geometry *geometry = &engine->geometry;
@@ -67,12 +65,8 @@ static bool fill_row(struct segment *segment, struct rows *rows, size_t row, con
 
 static struct rows *find_edge_product(const struct buffer *source, const struct matrix *matrix)
 {
-    struct rows *rows = source->products;
-    while (rows && rows->matrix_version != matrix->version)
-        rows = rows->next;
-    if (rows)
-        rows->references++;
-    return rows;
+    struct rows *rows = buffer_find_product(source, matrix->version);
+    return rows ? rows_retain(rows) : NULL;
 }
 
 static struct rows *compute_edge_product(const struct walk *walk, struct buffer *source,
@@ -81,12 +75,15 @@ static struct rows *compute_edge_product(const struct walk *walk, struct buffer 
     struct segment *segment = walk->segment;
     const struct rows *first = source->factors[0], *second = source->factors[1];
     const row_index *child_rows[2] = {segment->classes.distinct.class_of_pattern};
-    struct rows *rows = rows_create(
-        segment, second ? classes_join(&segment->classes, first->classes, second->classes,
-                                       child_rows, walk->workspace->class_scratch)
-                        : classes_retain(&segment->classes, first->classes));
+    struct class_cache *cache = &segment->classes;
+    struct rows *rows =
+        rows_create(segment, second ? classes_join(cache, first->classes, second->classes,
+                                                   walk->workspace->class_scratch)
+                                    : classes_retain(cache, first->classes));
     if (!rows)
         return NULL;
+    if (second)
+        classes_child_rows(cache, rows->classes, first->classes, second->classes, child_rows);
 
     struct product product;
     product.count = second ? 2 : 1;
@@ -116,7 +113,7 @@ struct rows *edge_product(const struct walk *walk, int32_t buffer, int32_t matri
     return rows ? rows : compute_edge_product(walk, source, &walk->matrices[matrix]);
 }
 
-static bool run_postorder(const struct walk *walk, const hmsx_partials_step *step)
+bool run_postorder(const struct walk *walk, const hmsx_partials_step *step)
 {
     struct segment *segment = walk->segment;
     struct buffer *destination = &segment->buffers[step->destination];
@@ -138,52 +135,4 @@ static bool run_postorder(const struct walk *walk, const hmsx_partials_step *ste
         }
     }
     return true;
-}
-
-static bool run_preorder(const struct walk *walk, const hmsx_partials_step *step)
-{
-    struct segment *segment = walk->segment;
-    struct buffer *destination = &segment->buffers[step->destination];
-    buffer_assign(segment, destination, NULL, NULL);
-    struct rows *sibling = edge_product(walk, step->second, step->second_matrix);
-    if (!sibling)
-        return false;
-
-    struct product product = {.count = 0};
-    product_add_buffer(&product, &segment->buffers[step->first]);
-    product_add_rows(&product, sibling);
-    void *transposed = walk->workspace->transposed_matrix;
-    segment->engine->rows->transpose(&segment->engine->geometry,
-                                     walk->matrices[step->first_matrix].values, transposed);
-
-    struct class_cache *cache = &segment->classes;
-    struct rows *rows = rows_create(segment, classes_retain(cache, &cache->distinct));
-    const bool done = rows && propagate(walk, &product, NULL, transposed, rows);
-    if (done)
-        destination->factors[0] = rows;
-    else
-        rows_release(segment, rows);
-    rows_release(segment, sibling);
-    return done;
-}
-
-static bool run_root_preorder(const struct walk *walk, const hmsx_partials_step *step)
-{
-    struct segment *segment = walk->segment;
-    struct rows *rows = rows_create(segment, classes_for_data(&segment->classes, 1));
-    if (!rows || !fill_row(segment, rows, 0, walk->models->frequencies[step->first].values, 1)) {
-        rows_release(segment, rows);
-        return false;
-    }
-    memset(rows->classes->class_of_pattern, 0, segment->pattern_count * sizeof(row_index));
-    buffer_assign(segment, &segment->buffers[step->destination], rows, NULL);
-    return true;
-}
-
-bool run_partials_step(const struct walk *walk, const hmsx_partials_step *step)
-{
-    if (step->kind == HMSX_STEP_POSTORDER)
-        return run_postorder(walk, step);
-    return step->kind == HMSX_STEP_PREORDER ? run_preorder(walk, step)
-                                            : run_root_preorder(walk, step);
 }

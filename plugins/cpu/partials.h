@@ -1,4 +1,5 @@
-/* The pruning steps, within one segment. Those that allocate fail only for lack of memory. */
+/* Pruning within one segment, on buffers that are not deferred. It fails only for lack of memory.
+ */
 #ifndef HMSX_CPU_PARTIALS_H
 #define HMSX_CPU_PARTIALS_H
 
@@ -16,6 +17,14 @@ struct walk {
 /* Returns a reference to matrix x buffer, computed unless a buffer still holds it; or NULL. */
 struct rows *edge_product(const struct walk *walk, int32_t buffer, int32_t matrix);
 
-bool run_partials_step(const struct walk *walk, const hmsx_partials_step *step);
+bool run_postorder(const struct walk *walk, const hmsx_partials_step *step);
+
+/* Fills `out` with matrix x product. `states`, if not NULL, has the state of each item. */
+bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
+               const void *matrix, struct rows *out);
+
+/* Sets each category of a row to the same `values`, `step` apart. */
+bool fill_row(struct segment *segment, struct rows *rows, size_t row, const double *values,
+              size_t step);
 
 #endif

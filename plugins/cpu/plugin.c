@@ -158,6 +158,8 @@ static hmsx_status set_buffer(hmsx_state *state, int32_t buffer, hmsx_buffer_for
 
 static hmsx_status get_buffer(hmsx_state *state, int32_t buffer, double *values, int32_t *exponents)
 {
+    if (!resolve_buffer(state, buffer))
+        return account_failure(&state->account);
     read_buffer(state, buffer, values, exponents);
     return HMSX_OK;
 }

@@ -1,10 +1,12 @@
 #include "run.h"
 
-#include "cross_products.h"
 #include "exponential.h"
-#include "likelihood.h"
+#include "preorder.h"
 #include "schedule.h"
+#include "sweep.h"
 #include "team.h"
+
+#include <string.h>
 
 /* Multiply-adds, a few microseconds' worth, that make it worth handing work to one more thread. */
 #define WORK_PER_THREAD 60e3
@@ -17,6 +19,7 @@ struct job {
     const hmsx_plan *plan;
     struct schedule schedule;
     size_t matrix_shares;
+    int32_t buffer; /* For resolve_buffer, which has no plan. */
     atomic_bool failed;
 };
 
@@ -64,69 +67,114 @@ static bool run_matrices(struct job *job)
     return true;
 }
 
-static bool walk_plan(const struct job *job, const struct walk *walk)
+static bool run_step(const struct walk *walk, const hmsx_partials_step *step)
 {
-    const hmsx_plan *plan = job->plan;
-    const struct schedule *schedule = &job->schedule;
-    const struct pattern_order *order = &job->state->order;
-    const size_t partition = walk->segment->partition;
+    if (step->kind == HMSX_STEP_POSTORDER)
+        return resolve(walk, step->first) && resolve(walk, step->second) &&
+               run_postorder(walk, step);
+    return step->kind == HMSX_STEP_PREORDER ? defer_preorder(walk, step)
+                                            : run_root_preorder(walk, step);
+}
 
-    const struct pending_edge *edge = schedule->edges, *end = edge + schedule->edge_count;
-    for (size_t step = schedule->first_step[partition];; step = schedule->next_step[step]) {
-        for (; edge < end && edge->after_steps <= step; edge++) {
-            if (!run_edge_derivative(walk, plan->derivatives, edge->edge, order,
-                                     (size_t)job->state->shape.pattern_count, schedule->block_sums))
-                return false;
-        }
-        if (step == END_OF_LIST)
-            break;
-        if (!run_partials_step(walk, &plan->partials[step]))
+static bool run_gradient(const struct job *job, const struct walk *walk, size_t index)
+{
+    const hmsx_state *state = job->state;
+    const size_t count = gradient_sum_count(&state->engine, job->plan);
+    double *sums = job->schedule.gradient_sums + index * count;
+    memset(sums, 0, count * sizeof *sums);
+    if (gradient_by_sweep(walk, job->plan, &state->order, sums))
+        return true;
+    memset(sums, 0, count * sizeof *sums);
+    return gradient_by_pattern(walk, job->plan, &state->order, (size_t)state->shape.pattern_count,
+                               sums);
+}
+
+static struct walk walk_of(const struct job *job, size_t index, int lane)
+{
+    hmsx_state *state = job->state;
+    return (struct walk){&state->segments.items[index], &state->workspaces[lane],
+                         state->matrices.matrices, job->plan ? job->plan->models : NULL};
+}
+
+static bool walk_plan(const struct job *job, size_t index, int lane)
+{
+    const struct schedule *schedule = &job->schedule;
+    const struct walk walk = walk_of(job, index, lane);
+    const size_t partition = walk.segment->partition;
+    for (size_t step = schedule->first_step[partition]; step != END_OF_LIST;
+         step = schedule->next_step[step]) {
+        if (!run_step(&walk, &job->plan->partials[step]))
             return false;
     }
+    if (job->plan->derivatives || job->plan->cross_products)
+        return run_gradient(job, &walk, index);
     const hmsx_likelihood_query *query = schedule->queries[partition];
-    return !query || run_likelihood(walk, query, order, schedule->block_sums);
+    return !query || run_likelihood(&walk, query, &job->state->order, schedule->block_sums);
 }
 
 static void run_segment(void *context, size_t index, int lane)
 {
     struct job *job = context;
-    hmsx_state *state = job->state;
-    const struct walk walk = {&state->segments.items[index], &state->workspaces[lane],
-                              state->matrices.matrices, job->plan->models};
-    if (!walk_plan(job, &walk))
+    if (!walk_plan(job, index, lane))
         atomic_store_explicit(&job->failed, true, memory_order_relaxed);
 }
 
-static double sum_in_order(const double *values, size_t count)
+static void resolve_in_segment(void *context, size_t index, int lane)
+{
+    struct job *job = context;
+    const struct walk walk = walk_of(job, index, lane);
+    if (!resolve(&walk, job->buffer))
+        atomic_store_explicit(&job->failed, true, memory_order_relaxed);
+}
+
+bool resolve_buffer(hmsx_state *state, int32_t buffer)
+{
+    struct job job = {.state = state, .buffer = buffer};
+    team_run(resolve_in_segment, &job, state->segments.count, 1);
+    return !job.failed;
+}
+
+static double sum_in_order(const double *values, size_t count, size_t step)
 {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += values[i];
+        sum += values[i * step];
     return sum;
 }
 
-static void report_sums(const struct job *job)
+static void report_likelihoods(const struct job *job)
 {
     const struct pattern_order *order = &job->state->order;
-    const double *block_sums = job->schedule.block_sums;
-    const size_t blocks = order->block_count;
     for (size_t i = 0; i < job->plan->likelihood_count; i++) {
         const hmsx_likelihood_query *query = &job->plan->likelihoods[i];
         const struct partition *partition = &order->partitions[query->partition];
+        const double *block_sums = job->schedule.block_sums + partition->first_block;
         double sums[3] = {0};
-        for (int32_t d = 0; d <= query->order; d++)
-            sums[d] = sum_in_order(block_sums + (size_t)d * blocks + partition->first_block,
-                                   partition->block_count);
+        for (int32_t d = 0; d <= query->order; d++, block_sums += order->block_count)
+            sums[d] = sum_in_order(block_sums, partition->block_count, 1);
         *query->result = (hmsx_result){sums[0], sums[1], sums[2]};
     }
+}
 
+static void report_gradient(const struct job *job)
+{
+    const struct engine *engine = &job->state->engine;
+    const double *sums = job->schedule.gradient_sums;
+    const size_t segments = job->state->segments.count,
+                 step = gradient_sum_count(engine, job->plan);
     const hmsx_derivative_query *query = job->plan->derivatives;
     for (size_t e = 0; query && e < query->edge_count; e++) {
         if (query->sums)
-            query->sums[e] = sum_in_order(block_sums + 2 * e * blocks, blocks);
+            query->sums[e] = sum_in_order(sums + 2 * e, segments, step);
         if (query->squares)
-            query->squares[e] = sum_in_order(block_sums + (2 * e + 1) * blocks, blocks);
+            query->squares[e] = sum_in_order(sums + 2 * e + 1, segments, step);
     }
+
+    const size_t states = engine->geometry.states;
+    for (size_t i = 0; job->plan->cross_products && i < states; i++)
+        for (size_t j = 0; j < states; j++)
+            job->plan->cross_products->table[i * states + j] =
+                sum_in_order(sums + j * engine->geometry.wide_stride + i, segments, step);
 }
 
 /* The multiply-adds of one operation on all patterns, of which repeats save about half. */
@@ -135,21 +183,20 @@ static double work_per_pass(const hmsx_state *state)
     return 0.5 * state->shape.pattern_count * (double)row_work(&state->engine);
 }
 
-static bool run_segments(struct job *job)
+static size_t gradient_edges(const hmsx_plan *plan)
 {
-    hmsx_state *state = job->state;
-    const hmsx_plan *plan = job->plan;
-    if (!schedule_plan(state, plan, &job->schedule))
-        return false;
-    const double passes = (double)(plan->partials_count + 2 * plan->likelihood_count) /
-                              (double)state->order.partition_count +
-                          2.0 * (double)job->schedule.edge_count;
-    team_run(run_segment, job, state->segments.count,
-             threads_for(state, passes * work_per_pass(state)));
-    if (job->failed)
-        return false;
-    report_sums(job);
-    return true;
+    if (plan->derivatives)
+        return plan->derivatives->edge_count;
+    return plan->cross_products ? plan->cross_products->edge_count : 0;
+}
+
+static bool concerns_gradients(const hmsx_plan *plan)
+{
+    for (size_t i = 0; i < plan->partials_count; i++) {
+        if (plan->partials[i].kind != HMSX_STEP_POSTORDER)
+            return true;
+    }
+    return plan->derivatives || plan->cross_products;
 }
 
 bool run_plan(hmsx_state *state, const hmsx_plan *plan)
@@ -163,12 +210,21 @@ bool run_plan(hmsx_state *state, const hmsx_plan *plan)
 
     if (!state->order.sorted && !layout_sort(state))
         return false;
+    if (!state->fixed_cut && concerns_gradients(plan) && !layout_fix_cut(state))
+        return false;
     if (has_query)
         layout_update_weights(&state->order, &plan->models->pattern_weights);
-    if (!run_segments(&job))
+    if (!schedule_plan(state, plan, &job.schedule))
         return false;
-    if (!plan->cross_products)
-        return true;
-    const double passes = 4.0 * (double)plan->cross_products->edge_count;
-    return run_cross_products(state, plan, threads_for(state, passes * work_per_pass(state)));
+
+    const double passes = (double)(plan->partials_count + 2 * plan->likelihood_count) /
+                              (double)state->order.partition_count +
+                          2.0 * (double)gradient_edges(plan);
+    team_run(run_segment, &job, state->segments.count,
+             threads_for(state, passes * work_per_pass(state)));
+    if (job.failed)
+        return false;
+    report_likelihoods(&job);
+    report_gradient(&job);
+    return true;
 }

@@ -1,7 +1,6 @@
 #include "schedule.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "gradient.h"
 
 static bool grow_scratch(hmsx_state *state, size_t bytes)
 {
@@ -13,41 +12,18 @@ static bool grow_scratch(hmsx_state *state, size_t bytes)
     return state->plan_scratch != NULL;
 }
 
-static int by_readiness(const void *first, const void *second)
-{
-    const struct pending_edge *a = first, *b = second;
-    return (a->after_steps > b->after_steps) - (a->after_steps < b->after_steps);
-}
-
-/* `ready` has room for an entry for each buffer. */
-static void order_edges(const hmsx_state *state, const hmsx_plan *plan, size_t *ready,
-                        struct pending_edge *pending)
-{
-    const hmsx_derivative_query *query = plan->derivatives;
-    memset(ready, 0, (size_t)state->shape.buffer_count * sizeof *ready);
-    for (size_t i = 0; i < plan->partials_count; i++)
-        ready[plan->partials[i].destination] = i + 1;
-    for (size_t e = 0; e < query->edge_count; e++) {
-        const size_t post = ready[query->edges[e].postorder], pre = ready[query->edges[e].preorder];
-        pending[e] = (struct pending_edge){e, post > pre ? post : pre};
-    }
-    qsort(pending, query->edge_count, sizeof *pending, by_readiness);
-}
-
 bool schedule_plan(hmsx_state *state, const hmsx_plan *plan, struct schedule *schedule)
 {
     const size_t partitions = state->order.partition_count;
-    const size_t edges = plan->derivatives ? plan->derivatives->edge_count : 0;
-    const size_t sums = (3 + 2 * edges) * state->order.block_count;
-    const size_t buffers = edges ? (size_t)state->shape.buffer_count : 0;
-    if (!grow_scratch(state, sums * sizeof(double) + edges * sizeof(struct pending_edge) +
+    const size_t gradient_sums = state->segments.count * gradient_sum_count(&state->engine, plan);
+    const size_t block_sums = 3 * state->order.block_count;
+    if (!grow_scratch(state, (gradient_sums + block_sums) * sizeof(double) +
                                  partitions * sizeof(void *) +
-                                 (partitions + plan->partials_count + buffers) * sizeof(size_t)))
+                                 (partitions + plan->partials_count) * sizeof(size_t)))
         return false;
-    schedule->block_sums = state->plan_scratch;
-    schedule->edges = (struct pending_edge *)(schedule->block_sums + sums);
-    schedule->edge_count = edges;
-    schedule->queries = (const hmsx_likelihood_query **)(schedule->edges + edges);
+    schedule->gradient_sums = state->plan_scratch;
+    schedule->block_sums = schedule->gradient_sums + gradient_sums;
+    schedule->queries = (const hmsx_likelihood_query **)(schedule->block_sums + block_sums);
     schedule->first_step = (size_t *)(schedule->queries + partitions);
     schedule->next_step = schedule->first_step + partitions;
 
@@ -62,7 +38,5 @@ bool schedule_plan(hmsx_state *state, const hmsx_plan *plan, struct schedule *sc
     }
     for (size_t i = 0; i < plan->likelihood_count; i++)
         schedule->queries[plan->likelihoods[i].partition] = &plan->likelihoods[i];
-    if (edges)
-        order_edges(state, plan, schedule->next_step + plan->partials_count, schedule->edges);
     return true;
 }

@@ -18,7 +18,7 @@ bool segment_init(struct segment *segment, struct account *account, const hmsx_s
 void segment_free(struct segment *segment)
 {
     for (size_t b = 0; b < segment->buffer_count; b++) {
-        if (segment->buffers[b].factors[0])
+        if (buffer_is_set(&segment->buffers[b]))
             buffer_assign(segment, &segment->buffers[b], NULL, NULL);
     }
     class_cache_free(&segment->classes);
@@ -94,6 +94,40 @@ void rows_release(struct segment *segment, struct rows *rows)
     classes_release(&segment->classes, classes);
 }
 
+struct deferred *deferred_create(struct segment *segment)
+{
+    struct deferred *deferred = take(segment, sizeof *deferred + segment->engine->matrix_bytes);
+    if (deferred)
+        *deferred = (struct deferred){.references = 1};
+    return deferred;
+}
+
+static void drop_rows(struct segment *segment, struct deferred *deferred)
+{
+    rows_release(segment, deferred->parent_factors[0]);
+    rows_release(segment, deferred->parent_factors[1]);
+    rows_release(segment, deferred->sibling);
+    deferred->parent_factors[0] = deferred->parent_factors[1] = deferred->sibling = NULL;
+}
+
+static void deferred_release(struct segment *segment, struct deferred *deferred)
+{
+    while (deferred && --deferred->references == 0) {
+        struct deferred *parent = deferred->parent;
+        drop_rows(segment, deferred);
+        rows_release(segment, deferred->value);
+        pool_give(&segment->pool, deferred, sizeof *deferred + segment->engine->matrix_bytes);
+        deferred = parent;
+    }
+}
+
+void deferred_drop_inputs(struct segment *segment, struct deferred *deferred)
+{
+    drop_rows(segment, deferred);
+    deferred_release(segment, deferred->parent);
+    deferred->parent = NULL;
+}
+
 void buffer_assign(struct segment *segment, struct buffer *buffer, struct rows *first,
                    struct rows *second)
 {
@@ -101,7 +135,8 @@ void buffer_assign(struct segment *segment, struct buffer *buffer, struct rows *
         product->link = NULL;
     rows_release(segment, buffer->factors[0]);
     rows_release(segment, buffer->factors[1]);
-    *buffer = (struct buffer){{first, second}, NULL};
+    deferred_release(segment, buffer->deferred);
+    *buffer = (struct buffer){.factors = {first, second}};
 }
 
 int32_t store_category(const struct engine *engine, const double *values, size_t step, void *to)

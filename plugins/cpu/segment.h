@@ -26,9 +26,23 @@ struct rows {
     struct rows *next, **link;
 };
 
+/* A pre-order value that is computed only when it is read. Its transposed matrix follows. */
+struct deferred {
+    _Alignas(VECTOR_ALIGNMENT) struct rows *value; /* Once it is set, the inputs are dropped. */
+    struct deferred *parent;                       /* If the parent was deferred too; */
+    struct rows *parent_factors[2];                /* else its factors. */
+    struct rows *sibling;                          /* An edge product. */
+    uint64_t matrix_version;
+    size_t references, depth;
+    struct deferred *below;        /* Scratch for compute_deferred. */
+    struct sweep_edge *sweep_edge; /* Scratch for link_sweep_edges. */
+};
+
 struct buffer {
-    struct rows *factors[2]; /* None if unset; one if set by the client, or pre-order. */
-    struct rows *products;   /* Edge products of this value that other buffers still hold. */
+    struct rows
+        *factors[2];       /* None if unset or deferred; one if set by the client, or pre-order. */
+    struct rows *products; /* Edge products of this value that other buffers still hold. */
+    struct deferred *deferred; /* Or NULL. */
 };
 
 struct segment {
@@ -59,8 +73,37 @@ struct rows *rows_create(struct segment *segment, struct class_map *classes);
 bool rows_add_exponents(struct segment *segment, struct rows *rows);
 bool rows_add_states(struct segment *segment, struct rows *rows);
 
+static inline struct rows *rows_retain(struct rows *rows)
+{
+    rows->references++;
+    return rows;
+}
+
 /* Accepts NULL. */
 void rows_release(struct segment *segment, struct rows *rows);
+
+/* Returns a reference to one without inputs or matrix, or NULL. */
+struct deferred *deferred_create(struct segment *segment);
+void deferred_drop_inputs(struct segment *segment, struct deferred *deferred);
+
+static inline void *deferred_matrix(const struct deferred *deferred)
+{
+    return (void *)(deferred + 1);
+}
+
+static inline bool buffer_is_set(const struct buffer *buffer)
+{
+    return buffer->factors[0] || buffer->deferred;
+}
+
+/* Returns the edge product with that matrix, without a new reference, or NULL. */
+static inline struct rows *buffer_find_product(const struct buffer *buffer, uint64_t matrix_version)
+{
+    struct rows *rows = buffer->products;
+    while (rows && rows->matrix_version != matrix_version)
+        rows = rows->next;
+    return rows;
+}
 
 /* Replaces a buffer's value, taking over the references. Either may be NULL. */
 void buffer_assign(struct segment *segment, struct buffer *buffer, struct rows *first,

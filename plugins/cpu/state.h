@@ -13,9 +13,10 @@ struct hmsx_state {
     struct matrix_store matrices;
     struct pattern_order order;
     struct segment_list segments;
+    bool fixed_cut;               /* See layout_fix_cut. */
     struct workspace *workspaces; /* One for each thread. */
     size_t workspace_count;
-    void *plan_scratch; /* Grown to fit; see run.c. */
+    void *plan_scratch; /* Grown to fit; see schedule.c. */
     size_t plan_scratch_bytes;
 };
 

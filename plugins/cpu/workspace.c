@@ -26,12 +26,12 @@ static size_t lay_out(struct workspace *workspace, const struct engine *engine,
 
     workspace->class_scratch =
         carve(&carver, classes_scratch_bytes(smaller(pattern_count, MAX_SEGMENT_PATTERNS)));
-    workspace->packed_rows = carve(&carver, chunk_rows(engine) * category_bytes);
+    workspace->packed_rows =
+        carve(&carver, chunk_rows(engine) * geometry->wide_stride * sizeof(double));
     const size_t chunk_lines =
         chunk_rows(engine) * MAX_FACTORS * (engine->row_bytes / CACHE_LINE_BYTES + 1);
     workspace->lines = carve(&carver, (chunk_lines + geometry->states) * sizeof(void *));
     workspace->pieces = carve(&carver, (chunk_rows(engine) * categories + 1) * sizeof(uint32_t));
-    workspace->transposed_matrix = carve(&carver, engine->matrix_bytes);
     workspace->state_weights = carve(&carver, category_bytes);
     workspace->terms = carve(&carver, categories * sizeof *workspace->terms);
     workspace->term_exponents = carve(&carver, categories * sizeof *workspace->term_exponents);

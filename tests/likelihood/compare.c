@@ -137,12 +137,12 @@ void assert_same_bits(const backend *target, const record *results, const record
     assert_records_agree(target, results, expected, true);
 }
 
-void assert_all_match_reference(scenario *script, const problem *task)
+static void assert_match_reference(scenario *script, const problem *task, bool with_single)
 {
     record *expected = play(script, task, &reference_backend, 0);
     int compared = 0;
     FOR_EACH_BACKEND (target) {
-        if (backend_is_reference(target))
+        if (backend_is_reference(target) || (target->precision == HMSX_SINGLE && !with_single))
             continue;
         record *results = play(script, task, target, 0);
         assert_records_agree(target, results, expected, false);
@@ -152,4 +152,14 @@ void assert_all_match_reference(scenario *script, const problem *task)
     record_free(expected);
     if (compared == 0)
         skip_test("the reference is the only device");
+}
+
+void assert_all_match_reference(scenario *script, const problem *task)
+{
+    assert_match_reference(script, task, true);
+}
+
+void assert_doubles_match_reference(scenario *script, const problem *task)
+{
+    assert_match_reference(script, task, false);
 }

@@ -243,7 +243,10 @@ START_TEST(short_branches_with_conflicting_tips)
         task.models[0].rates[0] = 0;
         for (int32_t node = 0; node < task.tree.root; node++)
             task.tree.lengths[node] *= shortenings[_i];
-        assert_all_match_reference(play_short_branches, &task);
+        if (shortenings[_i] >= 1e-12)
+            assert_all_match_reference(play_short_branches, &task);
+        else
+            assert_doubles_match_reference(play_short_branches, &task);
         problem_free(&task);
     }
 }

@@ -107,7 +107,7 @@ INLINE size_t four_propagate_of(const struct product *shared, int factors, const
     const real_bits first_bit = (real_bits)(EXPONENT_BIAS + 1) << MANTISSA_BITS;
     const bool alarm =
         any_set(in_any, first_bit) || any_set(~in_all, first_bit / 2 | first_bit / 4);
-    return alarm ? four_find_unsafe(&chunk, vectors) : 0;
+    return alarm && chunk.pieces ? four_find_unsafe(&chunk, vectors) : 0;
 }
 
 /* With a constant number of vectors in a row, the matrix can stay in registers. */
@@ -176,6 +176,49 @@ static void four_rescale(const struct geometry *geometry, void *rows, int32_t *e
         sums += first_of_each_quad(shifts);
         memcpy(exponents + (size_t)pieces[i] * QUADS, &sums, sizeof sums);
     }
+}
+
+INLINE void four_pull_back_of(const struct product *shared, int factors, size_t vectors,
+                              const struct chunk *shared_chunk, real *left, real *right,
+                              vector *outer)
+{
+    const struct product x = *shared;
+    const struct chunk chunk = *shared_chunk;
+    const size_t row_length = vectors * LANES;
+    for (size_t v = 0; v < vectors; v++) {
+        vector sums[4] = {{0}};
+        for (size_t k = 0; k < chunk.count; k++) {
+            const vector a = load((const real *)chunk.out + k * row_length + v * LANES);
+            const size_t at_left = x.factors[0].rows[chunk.first + k] * row_length + v * LANES;
+            vector value = load((const real *)x.factors[0].values + at_left);
+            if (factors == 2) {
+                const size_t at_right = x.factors[1].rows[chunk.first + k] * row_length + v * LANES;
+                const vector other = load((const real *)x.factors[1].values + at_right);
+                if (left)
+                    store(left + at_left, load(left + at_left) + a * other);
+                if (right)
+                    store(right + at_right, load(right + at_right) + a * value);
+                value *= other;
+            }
+            sums[0] += a * value;
+            sums[1] += a * SHUFFLE(value, value, 1, 0, 3, 2);
+            sums[2] += a * SHUFFLE(value, value, 2, 3, 0, 1);
+            sums[3] += a * SHUFFLE(value, value, 3, 2, 1, 0);
+        }
+#pragma GCC unroll 4
+        for (size_t d = 0; d < 4; d++)
+            outer[d * vectors + v] += sums[d];
+    }
+}
+
+static void four_pull_back(const struct geometry *geometry, const struct product *x,
+                           const struct chunk *chunk, void *const below[2], void *outer)
+{
+    const size_t vectors = geometry->categories / QUADS;
+    if (x->count == 2)
+        four_pull_back_of(x, 2, vectors, chunk, below[0], below[1], outer);
+    else
+        four_pull_back_of(x, 1, vectors, chunk, NULL, NULL, outer);
 }
 
 /* Lane p of each quad becomes the sum of that quad of x[p]. */

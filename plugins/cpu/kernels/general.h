@@ -4,8 +4,8 @@
 
 #include "multiply.h"
 
-INLINE void pack(const struct geometry *geometry, const struct product *shared, int factors,
-                 size_t category, size_t first, size_t count, real *packed)
+INLINE void pack_of(const struct geometry *geometry, const struct product *shared, int factors,
+                    size_t category, size_t first, size_t count, real *packed)
 {
     const struct product product = *shared;
     const size_t stride = geometry->stride, row_length = geometry->categories * stride;
@@ -14,6 +14,17 @@ INLINE void pack(const struct geometry *geometry, const struct product *shared, 
         for (size_t s = 0; s < stride; s += LANES)
             store(packed + k * stride + s, load_product(&cursor, factors, category * stride + s));
     }
+}
+
+/* Multiplies one category of the chunk's items out, into its `packed` scratch. */
+static void pack(const struct geometry *geometry, const struct product *product, size_t category,
+                 const struct chunk *chunk)
+{
+    if (product->count == 2)
+        pack_of(geometry, product, 2, category, chunk->first, chunk->count, chunk->packed);
+    else
+        pack_of(geometry, product, product->count, category, chunk->first, chunk->count,
+                chunk->packed);
 }
 
 /* A piece is one category of one row. */
@@ -69,10 +80,7 @@ static size_t general_propagate(const struct geometry *geometry, const struct pr
     };
     vector_bits marks = {0};
     for (size_t c = 0; c < geometry->categories; c++) {
-        if (product->count == 2)
-            pack(geometry, product, 2, c, chunk->first, chunk->count, chunk->packed);
-        else
-            pack(geometry, product, product->count, c, chunk->first, chunk->count, chunk->packed);
+        pack(geometry, product, c, chunk);
         job.b = (const real *)matrix + c * geometry->states * stride;
         job.out = (real *)chunk->out + c * stride;
         marks |= multiply_and_mark(&job);
@@ -80,7 +88,7 @@ static size_t general_propagate(const struct geometry *geometry, const struct pr
     if (chunk->exponents)
         product_exponents(product, geometry->categories, chunk->first, chunk->count,
                           chunk->exponents);
-    return any_unsafe(marks) ? general_find_unsafe(geometry, chunk) : 0;
+    return chunk->pieces && any_unsafe(marks) ? general_find_unsafe(geometry, chunk) : 0;
 }
 
 static size_t general_select_columns(const struct geometry *geometry, const int32_t *states,
@@ -118,6 +126,35 @@ static void general_rescale(const struct geometry *geometry, void *rows, int32_t
         for (size_t s = 0; s < stride; s += LANES)
             store(values + s, load(values + s) * factor);
         exponents[pieces[i]] += (int32_t)(top >> MANTISSA_BITS) - RESCALED_EXPONENT;
+    }
+}
+
+static void general_pull_back(const struct geometry *geometry, const struct product *x,
+                              const struct chunk *chunk, void *const below[2], void *outer)
+{
+    const size_t stride = geometry->stride, row_length = geometry->categories * stride;
+    for (int f = 0; f < 2; f++) {
+        for (size_t k = 0; below[f] && k < chunk->count; k++) {
+            const struct cursor cursor = locate(x, 2, row_length, chunk->first + k);
+            const real *a = (const real *)chunk->out + k * row_length;
+            real *to = (real *)below[f] + x->factors[f].rows[chunk->first + k] * row_length;
+            for (size_t s = 0; s < row_length; s += LANES)
+                store(to + s, load(to + s) + load(a + s) * load(cursor.rows[!f] + s));
+        }
+    }
+    for (size_t c = 0; c < geometry->categories; c++) {
+        pack(geometry, x, c, chunk);
+        multiply(&(struct matrix_product){.a = chunk->packed,
+                                          .b = (const real *)chunk->out + c * stride,
+                                          .out = (real *)outer + c * geometry->states * stride,
+                                          .rows = geometry->states,
+                                          .depth = chunk->count,
+                                          .width = stride,
+                                          .a_row = 1,
+                                          .a_depth = stride,
+                                          .b_stride = row_length,
+                                          .out_stride = stride,
+                                          .accumulate = true});
     }
 }
 

@@ -52,7 +52,7 @@ struct chunk {
     size_t following; /* How many of the next items to fetch into the cache meanwhile. */
     void *out;
     int32_t *exponents; /* Of `out`; NULL unless a factor has them. */
-    uint32_t *pieces;   /* Room for one more than count * categories. */
+    uint32_t *pieces;   /* Room for one more than count * categories; NULL to list none. */
     void *packed;       /* Scratch for count * stride reals. */
     const void **lines; /* Scratch for the cache lines of the following items, and `states` more. */
 };
@@ -78,6 +78,14 @@ struct row_kernels {
     /* Moves a power of two from each category of the listed pieces into its exponent. */
     void (*rescale)(const struct geometry *geometry, void *rows, int32_t *exponents,
                     const uint32_t *pieces, size_t count);
+
+    /*
+     * For the chunk's `out` rows a, and the one or two factors of x: adds a times the other factor
+     * to each factor's row in below[f], unless that is NULL, and the sum of a[i] x[j] to entry
+     * [i][j] of the matrix `outer`. In double only.
+     */
+    void (*pull_back)(const struct geometry *geometry, const struct product *x,
+                      const struct chunk *chunk, void *const below[2], void *outer);
 
     /* terms[category][k] = weights . product[first + k], without exponents. */
     void (*dot)(const struct geometry *geometry, const struct product *product, const void *weights,

@@ -68,13 +68,25 @@ INLINE struct scaled normalized(vector value, vector_integer exponent)
                            choose_integer(nonzero, exponent, EXPONENT_OF_ZERO)};
 }
 
-/* Is 0 below the range of a double, and infinity above it. */
+INLINE vector_integer greater(vector_integer x, vector_integer y)
+{
+#if defined(__AVX512F__)
+    return (vector_integer)_mm512_max_epi64((__m512i)x, (__m512i)y);
+#else
+    return (vector_integer)choose(x > y, (vector_bits)x, (vector_bits)y);
+#endif
+}
+
+/* For exponents up to that of infinity. Is 0 below the range of a double. */
+INLINE vector fraction_of_two(vector_integer exponent)
+{
+    const vector_integer field = greater(exponent + EXPONENT_BIAS, (vector_integer){0});
+    return (vector)((vector_bits)field << MANTISSA_BITS);
+}
+
 INLINE vector power_of_two(vector_integer exponent)
 {
-    vector_integer field = exponent + EXPONENT_BIAS;
-    field = choose_integer(field > 0, field, 0);
-    field = choose_integer(field < 2 * EXPONENT_BIAS + 1, field, 2 * EXPONENT_BIAS + 1);
-    return (vector)((vector_bits)field << MANTISSA_BITS);
+    return fraction_of_two(choose_integer(exponent <= EXPONENT_BIAS, exponent, EXPONENT_BIAS + 1));
 }
 
 INLINE struct scaled load_sum(const struct site_sums *sums, size_t at)
@@ -82,6 +94,12 @@ INLINE struct scaled load_sum(const struct site_sums *sums, size_t at)
     const vector_integer none = {0};
     return normalized(load(sums->value + at),
                       sums->scaled ? *(const vector_integer *)(sums->exponent + at) : none);
+}
+
+INLINE void store_sum(struct site_sums *sums, size_t at, struct scaled sum)
+{
+    store(sums->value + at, sum.value);
+    *(vector_integer *)(sums->exponent + at) = sum.exponent;
 }
 
 static void exp_in_place(double *values, size_t count)
@@ -109,22 +127,26 @@ static void add_scaled_terms(struct site_sums *sums, const double (*terms)[MAX_B
                              const int32_t (*exponents)[MAX_BLOCK], const double *weights,
                              size_t categories, size_t count)
 {
-    for (size_t i = 0; i < count; i += LANES) {
-        struct scaled sum = load_sum(sums, i);
-        for (size_t c = 0; c < categories; c++) {
+    if (!sums->scaled) {
+        for (size_t i = 0; i < count; i += LANES)
+            store_sum(sums, i, load_sum(sums, i));
+    }
+    for (size_t c = 0; c < categories; c++) {
+        const struct scaled weight = normalized((vector){0} + weights[c], (vector_integer){0});
+        for (size_t i = 0; i < count; i += LANES) {
             const narrow_integer exponent =
                 exponents ? *(const narrow_integer *)&exponents[c][i] : (narrow_integer){0};
-            const struct scaled term = normalized(
-                weights[c] * load(&terms[c][i]), __builtin_convertvector(exponent, vector_integer));
-            const vector_integer common =
-                (vector_integer)choose(term.exponent > sum.exponent, (vector_bits)term.exponent,
-                                       (vector_bits)sum.exponent);
-            sum.value = sum.value * power_of_two(sum.exponent - common) +
-                        term.value * power_of_two(term.exponent - common);
-            sum.exponent = common;
+            const struct scaled term =
+                normalized(weight.value * load(&terms[c][i]),
+                           weight.exponent + __builtin_convertvector(exponent, vector_integer));
+            const struct scaled sum = {load(sums->value + i),
+                                       *(const vector_integer *)(sums->exponent + i)};
+            const vector_integer common = greater(term.exponent, sum.exponent);
+            store_sum(sums, i,
+                      (struct scaled){sum.value * fraction_of_two(sum.exponent - common) +
+                                          term.value * fraction_of_two(term.exponent - common),
+                                      common});
         }
-        store(sums->value + i, sum.value);
-        *(vector_integer *)(sums->exponent + i) = sum.exponent;
     }
     sums->scaled = true;
 }
@@ -139,7 +161,11 @@ static void add_terms(struct site_sums *sums, const double (*terms)[MAX_BLOCK],
                       const int32_t (*exponents)[MAX_BLOCK], const double *weights,
                       size_t categories, size_t count)
 {
-    if (exponents || sums->scaled) {
+    bool plain = !exponents && !sums->scaled;
+    for (size_t c = 0; c < categories; c++)
+        plain = plain &&
+                (weights[c] == 0 || (fabs(weights[c]) > 0x1p-200 && fabs(weights[c]) < 0x1p200));
+    if (!plain) {
         add_scaled_terms(sums, terms, exponents, weights, categories, count);
         return;
     }

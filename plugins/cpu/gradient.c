@@ -1,0 +1,162 @@
+#include "gradient.h"
+
+#include "preorder.h"
+
+#include <math.h>
+#include <string.h>
+
+size_t gradient_sum_count(const struct engine *engine, const hmsx_plan *plan)
+{
+    if (plan->derivatives)
+        return round_up(2 * plan->derivatives->edge_count, SITE_PADDING);
+    const size_t table = engine->geometry.states * engine->geometry.wide_stride;
+    return plan->cross_products ? round_up(table, SITE_PADDING) : 0;
+}
+
+static bool add_derivative(const struct walk *walk, const hmsx_derivative_query *query,
+                           const hmsx_derivative_edge *edge, const struct pattern_order *order,
+                           double *by_pattern, double sums[2])
+{
+    struct segment *segment = walk->segment;
+    const struct site_kernels *kernels = segment->engine->sites;
+    if (!resolve(walk, edge->preorder) || !resolve(walk, edge->postorder))
+        return false;
+    struct rows *moved = edge_product(walk, edge->postorder, edge->matrix);
+    if (!moved)
+        return false;
+
+    struct product above = {.count = 0}, below = {.count = 0};
+    product_add_rows(&above, moved);
+    product_add_buffer(&above, &segment->buffers[edge->preorder]);
+    product_add_buffer(&below, &segment->buffers[edge->postorder]);
+    product_add_buffer(&below, &segment->buffers[edge->preorder]);
+
+    const double *category_weights = walk->models->category_weights[query->weights].values;
+    struct site_sums *sites = walk->workspace->sums;
+    double *ratios = walk->workspace->site_values;
+    for (struct span span = span_at(segment, 0); span.count > 0; span = span_after(segment, span)) {
+        const size_t position = segment->first_position + span.first;
+        site_sums_clear(&sites[0], span);
+        site_sums_clear(&sites[1], span);
+        site_sums_add(walk, &below, category_weights, span, &sites[0]);
+        site_sums_add(walk, &above, category_weights, span, &sites[1]);
+        kernels->divide(&sites[1], &sites[0], ratios, span.padded);
+
+        for (size_t k = 0; by_pattern && k < span.count; k++)
+            by_pattern[order->pattern_at[position + k]] = ratios[k];
+        sums[0] += kernels->weighted_sum(order->weights + position, ratios, span.padded);
+        for (size_t k = 0; k < span.padded; k++)
+            ratios[k] *= ratios[k];
+        sums[1] += kernels->weighted_sum(order->weights + position, ratios, span.padded);
+    }
+    rows_release(segment, moved);
+    return true;
+}
+
+void expand_shares(const struct walk *walk, const struct product *rows, const struct product *whole,
+                   const double *pattern_weights, const double *category_weights, struct span span)
+{
+    const struct engine *engine = walk->segment->engine;
+    const struct workspace *workspace = walk->workspace;
+    struct site_sums *likelihoods = &workspace->sums[0];
+    site_sums_clear(likelihoods, span);
+    site_sums_add(walk, whole, category_weights, span, likelihoods);
+    engine->rows->expand(&engine->geometry, rows, span.first, span.count, workspace->expanded[0]);
+
+    const bool scaled = product_is_scaled(whole);
+    const size_t stride = engine->geometry.wide_stride;
+    double *values = workspace->expanded[0];
+    for (size_t k = 0; k < span.count; k++) {
+        const double share =
+            pattern_weights[k] == 0 ? 0 : pattern_weights[k] / likelihoods->value[k];
+        const int64_t below = likelihoods->scaled ? likelihoods->exponent[k] : 0;
+        for (size_t c = 0; c < engine->geometry.categories; c++, values += stride) {
+            const int64_t shift = (scaled ? workspace->term_exponents[c][k] : 0) - below;
+            const double factor = times_power_of_two(share * category_weights[c], shift);
+            for (size_t s = 0; s < stride; s++)
+                values[s] = values[s] == 0 && isfinite(share) ? 0 : values[s] * factor;
+        }
+    }
+}
+
+static bool all_zero(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Brings in the rates and the length. A row of zeros may carry any exponent, and must stay 0. */
+static void finish_shares(const struct walk *walk, const double *rates, double length,
+                          struct span span)
+{
+    const struct geometry *geometry = &walk->segment->engine->geometry;
+    const struct workspace *workspace = walk->workspace;
+    const size_t stride = geometry->wide_stride;
+    for (size_t k = 0, at = 0; k < span.count; k++) {
+        for (size_t c = 0; c < geometry->categories; c++, at += stride) {
+            double *pre = workspace->expanded[0] + at;
+            if (workspace->terms[c][k] == 0 && workspace->sums[0].value[k] != 0 &&
+                (rates[c] == 0 || all_zero(workspace->expanded[1] + at, stride)))
+                memset(pre, 0, stride * sizeof *pre);
+            for (size_t s = 0; s < stride; s++)
+                pre[s] *= rates[c] * length;
+        }
+    }
+}
+
+static bool add_cross_products(const struct walk *walk, const hmsx_cross_product_query *query,
+                               const hmsx_cross_product_edge *edge,
+                               const struct pattern_order *order, double *table)
+{
+    const struct segment *segment = walk->segment;
+    const struct engine *engine = segment->engine;
+    const struct geometry *geometry = &engine->geometry;
+    if (!resolve(walk, edge->preorder) || !resolve(walk, edge->postorder))
+        return false;
+
+    struct product pre = {.count = 0}, post = {.count = 0};
+    product_add_buffer(&pre, &segment->buffers[edge->preorder]);
+    product_add_buffer(&post, &segment->buffers[edge->postorder]);
+    struct product whole = post;
+    product_add_buffer(&whole, &segment->buffers[edge->preorder]);
+
+    for (struct span span = span_at(segment, 0); span.count > 0; span = span_after(segment, span)) {
+        expand_shares(walk, &pre, &whole, order->weights + segment->first_position + span.first,
+                      walk->models->category_weights[query->weights].values, span);
+        engine->rows->expand(geometry, &post, span.first, span.count, walk->workspace->expanded[1]);
+        finish_shares(walk, walk->models->category_rates[query->rates].values, edge->length, span);
+        engine->multiply(&(struct matrix_product){.a = walk->workspace->expanded[1],
+                                                  .b = walk->workspace->expanded[0],
+                                                  .out = table,
+                                                  .rows = geometry->states,
+                                                  .depth = span.count * geometry->categories,
+                                                  .width = geometry->wide_stride,
+                                                  .a_row = 1,
+                                                  .a_depth = geometry->wide_stride,
+                                                  .b_stride = geometry->wide_stride,
+                                                  .out_stride = geometry->wide_stride,
+                                                  .accumulate = true});
+    }
+    return true;
+}
+
+bool gradient_by_pattern(const struct walk *walk, const hmsx_plan *plan,
+                         const struct pattern_order *order, size_t pattern_count, double *sums)
+{
+    set_state_weights(walk, NULL);
+    const hmsx_derivative_query *query = plan->derivatives;
+    for (size_t e = 0; query && e < query->edge_count; e++) {
+        double *by_pattern = query->by_pattern ? query->by_pattern + e * pattern_count : NULL;
+        if (!add_derivative(walk, query, &query->edges[e], order, by_pattern, sums + 2 * e))
+            return false;
+    }
+    const hmsx_cross_product_query *cross = plan->cross_products;
+    for (size_t e = 0; cross && e < cross->edge_count; e++) {
+        if (!add_cross_products(walk, cross, &cross->edges[e], order, sums))
+            return false;
+    }
+    return true;
+}

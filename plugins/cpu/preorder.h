@@ -1,0 +1,26 @@
+/*
+ * Pre-order partials have no repeats, so they are dear, and most gradients never need them (see
+ * sweep.h). A pre-order step therefore only notes its inputs; the value is computed when it is
+ * read.
+ */
+#ifndef HMSX_CPU_PREORDER_H
+#define HMSX_CPU_PREORDER_H
+
+#include "partials.h"
+
+/* These fail only for lack of memory. */
+bool defer_preorder(const struct walk *walk, const hmsx_partials_step *step);
+bool run_root_preorder(const struct walk *walk, const hmsx_partials_step *step);
+bool compute_deferred(const struct walk *walk, struct buffer *buffer);
+
+/* Is due before the factors of a buffer are read. */
+static inline bool resolve(const struct walk *walk, int32_t index)
+{
+    struct buffer *buffer = &walk->segment->buffers[index];
+    return !buffer->deferred || compute_deferred(walk, buffer);
+}
+
+/* Appends the parent's pre-order partials, which have been computed, and the sibling's product. */
+void product_add_deferred_inputs(struct product *product, const struct deferred *deferred);
+
+#endif

@@ -1,0 +1,42 @@
+#include "sweep_tree.h"
+
+static bool claim_preorder(struct sweep_edge *edge)
+{
+    if (!edge->pre || edge->pre->value || edge->pre->sweep_edge)
+        return false;
+    edge->pre->sweep_edge = edge;
+    edge->product = buffer_find_product(edge->post, edge->pre->matrix_version);
+    return edge->product != NULL;
+}
+
+/* The parent's post-order buffer must be the product of this edge and its sibling. */
+static bool join_parent(struct sweep_edge *edge)
+{
+    const struct deferred *above = edge->pre->parent;
+    edge->is_top = !above || above->value;
+    if (edge->is_top)
+        return true;
+    struct sweep_edge *parent = above->sweep_edge;
+    for (int side = 0; parent && side < 2; side++) {
+        if (!parent->children[side] && parent->post->factors[side] == edge->product &&
+            parent->post->factors[!side] == edge->pre->sibling) {
+            parent->children[side] = edge;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool link_sweep_edges(struct sweep_edge *edges, size_t count)
+{
+    bool linked = true;
+    for (size_t e = 0; linked && e < count; e++)
+        linked = claim_preorder(&edges[e]);
+    for (size_t e = 0; linked && e < count; e++)
+        linked = join_parent(&edges[e]);
+    for (size_t e = 0; e < count; e++) {
+        if (edges[e].pre)
+            edges[e].pre->sweep_edge = NULL;
+    }
+    return linked;
+}
