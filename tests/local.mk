@@ -74,3 +74,4 @@ include tests/mocks/local.mk
 include tests/core/local.mk
 include tests/beagle/local.mk
 include tests/clients/local.mk
+include tests/gpu/local.mk

@@ -158,8 +158,9 @@ END_TEST
 static const char *choose_automatically(void)
 {
     hmsx_config config = small_config("auto");
-    config.tip_count = 64;
-    config.pattern_count = 20000;
+    config.tip_count = 32;
+    config.state_count = 20;
+    config.pattern_count = 2000;
     config.category_count = 4;
     config.thread_limit = 1;
     hmsx_instance instance;
