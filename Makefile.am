@@ -11,6 +11,7 @@ pkginclude_HEADERS = include/hmsx/hmsx.h include/hmsx/plugin.h
 
 bin_PROGRAMS =
 bin_SCRIPTS =
+dist_man1_MANS =
 lib_LTLIBRARIES =
 plugin_LTLIBRARIES =
 noinst_LTLIBRARIES =

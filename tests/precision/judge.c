@@ -180,7 +180,8 @@ void judge_cross_products(const judge *self, const observation *seen)
 void judge_matrix(const judge *self, comparison *entries, size_t update, const double *seen)
 {
     size_t size = self->data->matrix_size;
-    double storing = rounding_bound(1, self->precision), floor = range_floor(self->precision);
+    /* The device rounds an entry to store it, and so does the reference to hand it over. */
+    double storing = rounding_bound(2, self->precision), floor = range_floor(self->precision);
     for (size_t i = 0, at = update * size; i < size; i++, at++) {
         double exact = self->answers->built[at];
         double bound = self->answers->noise[at] + storing * fabs(exact) + floor;

@@ -50,6 +50,18 @@ static void print_row(const score *record)
     putchar('\n');
 }
 
+static void print_unjudged(const results *all)
+{
+    size_t judged = 0, unjudged = 0;
+    for (size_t i = 0; i < all->score_count; i++) {
+        judged += all->scores[i].judged;
+        unjudged += all->scores[i].unjudged;
+    }
+    if (unjudged > 0)
+        printf("Not judged: %.2g%% of values, which hang on matrix entries too small to compute.\n",
+               100.0 * (double)unjudged / (double)(judged + unjudged));
+}
+
 static void print_scores(const results *all)
 {
     for (size_t i = 0; i < all->score_count; i++) {
@@ -63,6 +75,7 @@ static void print_scores(const results *all)
     for (size_t i = 0; i < all->score_count; i++)
         print_row(&all->scores[i]);
     putchar('\n');
+    print_unjudged(all);
 }
 
 static void print_absence(void *context, const char *name, const char *reason)
