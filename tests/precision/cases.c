@@ -52,7 +52,10 @@ static const special_case hard_cases[] = {
     {"partitions", {4, 4, 12, 150}, TREE_RANDOM, DATA_SIMULATED, LENGTHS_USUAL, 0, 5},
     {"partitioned-mixture", {4, 4, 12, 150}, TREE_RANDOM, DATA_SIMULATED, LENGTHS_USUAL,
      MIXTURE, 3},
-    {"differences", {4, 4, 7, 12}, TREE_RANDOM, DATA_SIMULATED, LENGTHS_USUAL, DIFFERENCES, 0},
+    /* Three in a row, so that each kind of model has one. */
+    {"differences", {4, 4, 4, 12}, TREE_BALANCED, DATA_RANDOM, LENGTHS_USUAL, DIFFERENCES, 0},
+    {"differences", {4, 4, 8, 12}, TREE_RANDOM, DATA_SIMULATED, LENGTHS_USUAL, DIFFERENCES, 0},
+    {"differences", {4, 4, 12, 12}, TREE_LADDER, DATA_RANDOM, LENGTHS_USUAL, DIFFERENCES, 0},
 };
 
 static const special_case large_cases[] = {
@@ -82,6 +85,7 @@ static const special_case thorough_cases[] = {
     {"short", {4, 4, 10000, 9}, TREE_RANDOM, DATA_SIMULATED, LENGTHS_SHORT, 0, 0},
     {"near-polytomies", {4, 4, 10000, 9}, TREE_LADDER, DATA_SIMULATED, LENGTHS_NEAR_POLYTOMIES,
      0, 0},
+    {"polytomies", {4, 4, 10000, 9}, TREE_LADDER, DATA_SIMULATED, LENGTHS_POLYTOMIES, 0, 0},
     {"many-patterns", {4, 4, 8, 140001}, TREE_RANDOM, DATA_SIMULATED, LENGTHS_USUAL, 0, 3},
     {"many-patterns", {20, 4, 8, 5001}, TREE_RANDOM, DATA_RANDOM, LENGTHS_USUAL, 0, 0},
     {"many-patterns", {61, 4, 6, 1501}, TREE_RANDOM, DATA_RANDOM, LENGTHS_USUAL, 0, 0},

@@ -11,7 +11,7 @@ typedef enum length_kind {
     LENGTHS_WIDE,           /**< From 1e-12 to 100, and some exactly 0 or 100. */
     LENGTHS_EQUAL,          /**< All the same, so that rounding errors do not cancel. */
     LENGTHS_POLYTOMIES,     /**< Most inner branches are 0. */
-    LENGTHS_NEAR_POLYTOMIES /**< Most inner branches are 1e-8, as tree searches leave them. */
+    LENGTHS_NEAR_POLYTOMIES /**< Most inner branches are 1e-8. */
 } length_kind;
 
 /** Bits of case_spec.traits. */
