@@ -24,6 +24,12 @@ double range_floor(hmsx_precision precision)
     return precision == HMSX_SINGLE ? 0x1p-95 : 0x1p-760;
 }
 
+/* Each of two rows gains this share of its largest entry, so their product gains the square. */
+double range_allowance(hmsx_precision precision)
+{
+    return sqrt(range_floor(precision));
+}
+
 double rounding_bound(double roundings, hmsx_precision precision)
 {
     /* The reference makes the same roundings, in long double. */

@@ -7,8 +7,14 @@
 /** 2^-53 or 2^-24. */
 double unit_roundoff(hmsx_precision precision);
 
-/** The states of a row share an exponent. Entries this far below the largest may be lost. */
+/**
+ * The states of a row share an exponent, so an entry this far below the largest may be lost. In a
+ * product of two rows, so may one that is this far below the product of their largest.
+ */
 double range_floor(hmsx_precision precision);
+
+/** Raising every matrix entry by this outweighs all that range_floor() can lose. */
+double range_allowance(hmsx_precision precision);
 
 /** The most that this many roundings change a sum or product of positive numbers, relatively. */
 double rounding_bound(double roundings, hmsx_precision precision);

@@ -6,10 +6,10 @@
 
 precision=$HMSX_TEST_PREFIX/bin/hmsx-precision
 
-# Also in strict mode, which a row's limited range fails only below branches of exactly 0.
+# The allowance for a row's range is needed only where data conflict across branches of exactly 0.
 single_needs_no_allowance() {
     local family
-    for family in 'short*' 'near-polytomies' 'invariant' 'polytomies'; do
+    for family in 'short*' 'wide*' near-polytomies invariant polytomies 'tiny-*'; do
         "$precision" --device cpu --precision single --strict --case "$family/*"
     done
 }

@@ -126,14 +126,37 @@ static hmsx_status run_for_magnitudes(oracle *self, const inputs *data, hmsx_ins
     return observe_derivatives(data, instance, seen);
 }
 
-static bool floor_matters(const oracle *self, const inputs *data, hmsx_precision precision)
+/* It does not if it is a small part of one rounding of every entry. */
+static bool range_matters(const oracle *self, const inputs *data, hmsx_precision precision)
 {
-    double least_unmoved = range_floor(precision) / unit_roundoff(HMSX_DOUBLE);
+    double least_unmoved = 16 * range_allowance(precision) / unit_roundoff(precision);
     for (size_t i = 0; i < data->update_count * data->matrix_size; i++) {
         if (fabs(self->given[i]) < least_unmoved)
             return true;
     }
     return false;
+}
+
+static hmsx_status run_for_range(oracle *self, const inputs *data, hmsx_instance instance,
+                                 hmsx_precision precision)
+{
+    if (!range_matters(self, data, precision))
+        return HMSX_OK;
+    alteration change = {.absolute = true, .floor = range_allowance(precision)};
+    TRY(run_with(self, data, instance, change, &self->raised_by_range[MATRICES_GIVEN][precision]));
+    if (precision == HMSX_DOUBLE) /* raised_by_noise has this allowance already. */
+        return HMSX_OK;
+    change.add_noise = true;
+    return run_with(self, data, instance, change,
+                    &self->raised_by_range[MATRICES_BUILT][precision]);
+}
+
+static const observation *raised_for(const oracle *self, matrix_source source,
+                                     hmsx_precision precision)
+{
+    if (self->raised_by_range[source][precision] != NULL)
+        return self->raised_by_range[source][precision];
+    return source == MATRICES_BUILT ? self->raised_by_noise : self->magnitude;
 }
 
 static bool is_steady(const likelihoods *exact, const likelihoods *raised, size_t pattern)
@@ -145,9 +168,10 @@ static bool is_steady(const likelihoods *exact, const likelihoods *raised, size_
 
 static void choose_weights(oracle *self, const inputs *data)
 {
+    const observation *highest = raised_for(self, MATRICES_BUILT, HMSX_SINGLE);
     for (size_t p = 0; p < data->patterns; p++) {
-        bool steady = is_steady(&self->exact->root, &self->raised_by_noise->root, p) &&
-                      is_steady(&self->exact->edge, &self->raised_by_noise->edge, p);
+        bool steady = is_steady(&self->exact->root, &highest->root, p) &&
+                      is_steady(&self->exact->edge, &highest->edge, p);
         self->weights[p] = steady ? data->problem.pattern_weights[p] : 0;
         self->weights_changed |= self->weights[p] != data->problem.pattern_weights[p];
     }
@@ -203,12 +227,11 @@ static hmsx_status consult(oracle *self, const inputs *data, bool strict, hmsx_i
     TRY(observe_buffers(data, instance, self->exact));
     TRY(run_for_magnitudes(self, data, instance));
 
-    alteration noise = {.absolute = true, .add_noise = true, .floor = range_floor(HMSX_SINGLE)};
+    alteration noise = {.absolute = true, .add_noise = true, .floor = range_allowance(HMSX_DOUBLE)};
     TRY(run_with(self, data, instance, noise, &self->raised_by_noise));
-    for (hmsx_precision precision = HMSX_DOUBLE; precision <= HMSX_SINGLE; precision++) {
-        alteration lifted = {.absolute = true, .floor = range_floor(precision)};
-        if (!strict && floor_matters(self, data, precision))
-            TRY(run_with(self, data, instance, lifted, &self->raised_by_floor[precision]));
+    if (!strict) {
+        TRY(run_for_range(self, data, instance, HMSX_DOUBLE));
+        TRY(run_for_range(self, data, instance, HMSX_SINGLE));
     }
     choose_weights(self, data);
     return inputs_have(data, DIFFERENCES) ? take_differences(self, data, instance) : HMSX_OK;
@@ -235,8 +258,10 @@ void oracle_free(oracle *self)
     observation_free(self->exact);
     observation_free(self->magnitude);
     observation_free(self->raised_by_noise);
-    observation_free(self->raised_by_floor[HMSX_DOUBLE]);
-    observation_free(self->raised_by_floor[HMSX_SINGLE]);
+    for (matrix_source source = MATRICES_GIVEN; source <= MATRICES_BUILT; source++) {
+        observation_free(self->raised_by_range[source][HMSX_DOUBLE]);
+        observation_free(self->raised_by_range[source][HMSX_SINGLE]);
+    }
     free(self->differences);
     free(self->difference_errors);
 }
@@ -244,12 +269,10 @@ void oracle_free(oracle *self)
 enclosure oracle_enclosure(const oracle *self, const inputs *data, matrix_source source,
                            hmsx_precision precision)
 {
-    const observation *raised =
-        source == MATRICES_BUILT ? self->raised_by_noise : self->raised_by_floor[precision];
     return (enclosure){
         .exact = self->exact,
         .magnitude = self->magnitude,
-        .raised = raised != NULL ? raised : self->magnitude,
+        .raised = raised_for(self, source, precision),
         .rounding = site_rounding_bound(data, precision),
     };
 }

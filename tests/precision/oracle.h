@@ -27,13 +27,15 @@ typedef struct oracle {
     bool weights_changed;
 
     observation *exact, *magnitude, *raised_by_noise;
-    observation *raised_by_floor[2]; /**< By precision; NULL where it would change nothing. */
+    /** Raised by range_allowance() too: by source and precision, and NULL where it is negligible.
+     */
+    observation *raised_by_range[2][2];
 
     /** [edges], for a case with DIFFERENCES; else NULL. */
     double *differences, *difference_errors;
 } oracle;
 
-/** With `strict`, there is no allowance for range_floor(). Call oracle_free() in any event. */
+/** With `strict`, there is no range_allowance(). Call oracle_free() in any event. */
 hmsx_status oracle_create(const inputs *data, bool strict, oracle *self);
 void oracle_free(oracle *self);
 
