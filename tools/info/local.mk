@@ -11,7 +11,7 @@ tools_hmsx_info_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir) $(JANSSON_CFLAGS) -DHAS_JN
 tools_hmsx_info_LDFLAGS = $(program_link_flags)
 tools_hmsx_info_LDADD = plugins/driver/libisolate.la libhmsx/libhmsx.la $(JANSSON_LIBS) -lm
 
-dist_man1_MANS = tools/info/hmsx-info.1
+dist_man1_MANS += tools/info/hmsx-info.1
 EXTRA_DIST += tools/info/JniCheck.java
 
 if HAVE_JNI
