@@ -67,6 +67,7 @@ clean-stage:
 
 
 include tests/team/local.mk
+include tests/read/local.mk
 include tests/bench/local.mk
 include tests/likelihood/local.mk
 include tests/precision/local.mk

@@ -68,8 +68,7 @@ static bool choose_type(const struct parts *parts, const struct source *source,
             first = part;
         if (part->type != first->type)
             return fail_at(source, part->line,
-                           "the file mixes %s and %s data; choose a model for one of them, and "
-                           "only those sites are used",
+                           "the file mixes %s and %s data; choose one with --type",
                            read_data_type_name(first->type), read_data_type_name(part->type));
         alignment->type_declared &= !part->type_detected;
         used++;

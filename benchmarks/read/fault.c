@@ -35,6 +35,8 @@ struct shown show_byte(char byte)
     struct shown shown;
     if (byte == '\0')
         snprintf(shown.text, sizeof shown.text, "the end of the file");
+    else if (byte == 0x7F)
+        snprintf(shown.text, sizeof shown.text, "a NUL or DEL byte");
     else if (byte >= ' ' && byte <= '~')
         snprintf(shown.text, sizeof shown.text, "'%c'", byte);
     else

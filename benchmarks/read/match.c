@@ -44,6 +44,15 @@ static bool index_taxa(struct matcher *matcher)
     return true;
 }
 
+static const char *find_ignoring_case(const struct names *names, const char *text)
+{
+    for (int i = 0; i < names->count; i++) {
+        if (same_word(text, names->list[i]->text))
+            return names->list[i]->text;
+    }
+    return NULL;
+}
+
 static bool find_taxon(const struct matcher *matcher, int tip, int *taxon)
 {
     const struct read_alignment *alignment = matcher->alignment;
@@ -62,12 +71,13 @@ static bool find_taxon(const struct matcher *matcher, int tip, int *taxon)
                        name, alignment->path);
     }
 
-    for (int other = 0; other < alignment->taxon_count; other++) {
-        if (same_word(name, alignment->names[other]))
-            return fail_at(&matcher->source, line,
-                           "tip '%.200s' is not in %.200s, which has '%.200s' (case matters)", name,
-                           alignment->path, alignment->names[other]);
-    }
+    const char *similar = find_ignoring_case(&matcher->taxa, name);
+    if (similar == NULL)
+        similar = find_ignoring_case(&matcher->first_words, name);
+    if (similar != NULL)
+        return fail_at(&matcher->source, line,
+                       "tip '%.200s' is not in %.200s, which has '%.200s' (case matters)", name,
+                       alignment->path, similar);
     return fail_at(&matcher->source, line, "tip '%.200s' is not in the alignment %.300s%s", name,
                    alignment->path,
                    is_digit(name[0]) ? " (is a TRANSLATE table missing, or a decimal comma used?)"

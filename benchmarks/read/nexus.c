@@ -39,22 +39,35 @@ static bool take_taxon_labels(struct nexus *nexus)
     return true;
 }
 
+/* Between blocks only BEGIN counts, so that stray text with no ';' cannot swallow a block. */
+static bool skip_to_command(const struct nexus *nexus)
+{
+    struct cursor *cursor = nexus->cursor;
+    while (skip_filler(cursor)) {
+        size_t length = strcspn(cursor->at, SPACES "[;");
+        bool begins = length == strlen("BEGIN") && starts_with(cursor->at, "BEGIN");
+        if (*cursor->at == '#' && !starts_with(cursor->at, "#NEXUS"))
+            skip_line(cursor);
+        else if (*cursor->at == ';')
+            cursor->at++;
+        else if (*cursor->at == '\0' || begins || nexus->block.text[0] != '\0')
+            return true;
+        else
+            cursor->at += length;
+    }
+    return false;
+}
+
 bool nexus_next_command(struct nexus *nexus)
 {
     struct cursor *cursor = nexus->cursor;
-    do {
-        if (!skip_filler(cursor))
-            return false;
-    } while (accept_char(cursor, ';'));
+    if (!skip_to_command(nexus))
+        return false;
 
     nexus->command.text[0] = '\0';
     if (*cursor->at == '\0')
         return true;
     if (!nexus_take_word(cursor, SPACES "[;", "a command", &nexus->command))
-        return false;
-    /* Joined files repeat the signature, which has no ';' of its own. */
-    if (nexus_command_is(nexus, "#NEXUS") && !at_command_end(cursor) &&
-        !nexus_take_word(cursor, SPACES "[;", "a command", &nexus->command))
         return false;
 
     if (nexus_command_is(nexus, "BEGIN")) {

@@ -137,7 +137,7 @@ static bool take_label(struct matrix *matrix, int turn, int *row)
 static void place_symbols(const struct matrix_format *format)
 {
     struct part *first = format->parts[0];
-    if (first->type == READ_UNKNOWN && strspn(first->symbols, "ACGTU") < strlen(first->symbols))
+    if (first->type == READ_UNKNOWN && strspn(first->symbols, "ACGTUN") < strlen(first->symbols))
         first->type = READ_STANDARD;
     for (int i = 1; i < format->part_count; i++)
         memcpy(format->parts[i]->symbols, first->symbols, sizeof first->symbols);

@@ -171,40 +171,58 @@ static bool set_data_type(struct cursor *cursor, const struct word *value,
     return true;
 }
 
+/* MrBayes and PAUP* take abbreviations. */
+static bool key_is(const struct word *key, const char *name)
+{
+    return strlen(key->text) >= 3 && starts_with(name, key->text);
+}
+
+static bool apply_switch(const struct cursor *cursor, const struct word *key, bool on,
+                         struct matrix_format *format)
+{
+    static const char *const harmless[] = {"NEWTAXA",      "RESPECTCASE", "NOTOKENS",    "ITEMS",
+                                           "STATESFORMAT", "NOTRANSPOSE", "NOINTERLEAVE"};
+    if (key_is(key, "INTERLEAVED")) {
+        format->interleaved = on;
+        return true;
+    }
+    if (key_is(key, "LABELS") || key_is(key, "NOLABELS")) {
+        format->unlabelled = key_is(key, "LABELS") ? !on : on;
+        return true;
+    }
+    if (key_is(key, "TRANSPOSE") || key_is(key, "TOKENS"))
+        return !on ||
+               fail_at(cursor->source, key->line, "a matrix with %s cannot be read", key->text);
+    for (size_t i = 0; i < LENGTH_OF(harmless); i++) {
+        if (key_is(key, harmless[i]))
+            return true;
+    }
+    return fail_at(cursor->source, key->line,
+                   "'%.200s' is no setting of DIMENSIONS or FORMAT (or a ';' is missing before it)",
+                   key->text);
+}
+
 static bool apply_setting(struct cursor *cursor, const struct word *key, const struct word *value,
                           struct matrix_format *format, struct parts *parts)
 {
-    const char *name = key->text;
-    bool on = !same_word(value->text, "NO") && !same_word(value->text, "FALSE");
-
-    if (same_word(name, "NTAX"))
+    if (key_is(key, "NTAXA"))
         return set_count(cursor, key, value, &format->taxa);
-    if (same_word(name, "NCHAR"))
+    if (key_is(key, "NCHARS"))
         return set_count(cursor, key, value, &format->sites);
-    if (same_word(name, "DATATYPE"))
+    if (key_is(key, "DATATYPE"))
         return set_data_type(cursor, value, format, parts);
-    if (same_word(name, "GAP"))
+    if (key_is(key, "GAP"))
         return set_meaning(cursor, key, value, '-', format);
-    if (same_word(name, "MISSING"))
+    if (key_is(key, "MISSING"))
         return set_meaning(cursor, key, value, '?', format);
-    if (same_word(name, "MATCHCHAR") || same_word(name, "MATCH"))
+    if (key_is(key, "MATCHCHAR"))
         return set_meaning(cursor, key, value, MATCH_CELL, format);
-    if (same_word(name, "SYMBOLS"))
+    if (key_is(key, "SYMBOLS"))
         return set_symbols(cursor, value, format->parts[0]->symbols);
-    if (same_word(name, "EQUATE"))
+    if (key_is(key, "EQUATE"))
         return set_equates(cursor, value, format);
-
-    if (starts_with(name, "INTERLEAVE"))
-        format->interleaved = on;
-    else if (same_word(name, "LABELS"))
-        format->unlabelled = !on;
-    else if (same_word(name, "NOLABELS"))
-        format->unlabelled = on;
-    else if (on && (same_word(name, "TRANSPOSE") || same_word(name, "TOKENS")))
-        return fail_at(cursor->source, key->line, "a matrix with %s cannot be read", name);
-    else if (same_word(name, "MATRIX") || same_word(name, "FORMAT"))
-        return fail_at(cursor->source, key->line, "expected ';' before %s", name);
-    return true;
+    bool off = same_word(value->text, "NO") || same_word(value->text, "FALSE");
+    return apply_switch(cursor, key, !off, format);
 }
 
 bool nexus_take_settings(struct cursor *cursor, struct matrix_format *format, struct parts *parts)
@@ -213,7 +231,7 @@ bool nexus_take_settings(struct cursor *cursor, struct matrix_format *format, st
         struct word key, value = {.line = cursor->line};
         if (!nexus_take_word(cursor, SPACES "[;=", "a setting", &key))
             return false;
-        const char *stops = same_word(key.text, "DATATYPE") ? SPACES "[;(" : SPACES "[;";
+        const char *stops = key_is(&key, "DATATYPE") ? SPACES "[;(" : SPACES "[;";
         if (accept_char(cursor, '=') && !nexus_take_word(cursor, stops, "a value", &value))
             return false;
         if (!apply_setting(cursor, &key, &value, format, parts))

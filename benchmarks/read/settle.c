@@ -29,8 +29,7 @@ static bool detect_type(struct part *part, const struct source *source)
         part->type = READ_DNA;
     else
         return fail_at(source, part->line,
-                       "the sequences could be DNA or protein; say which, by the model or by a "
-                       "NEXUS DATATYPE");
+                       "the sequences could be DNA or protein; say which with --type");
     part->type_detected = true;
     return true;
 }

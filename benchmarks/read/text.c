@@ -10,6 +10,9 @@
 
 enum { CHUNK_BYTES = 1 << 16 };
 
+/* Old editors left the odd NUL. It becomes a byte that is harmless in a comment, and no state. */
+enum { MAX_STRAY_NULS = 8, STRAY_BYTE = 0x7F };
+
 #define UTF8_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define GZIP_MAGIC "\x1F\x8B"
@@ -151,14 +154,16 @@ static bool tidy(const struct source *source, struct buffer *data)
         data->length--;
 
     size_t kept = 0;
-    int line = 1;
+    int nul_count = 0;
     for (size_t i = 0; i < data->length; i++) {
         char byte = data->bytes[i];
-        if (byte == '\0')
-            return fail_at(source, line,
-                           "it has a NUL byte, so it is not text (or is UTF-16 without a byte "
-                           "order mark)");
-        if (byte == '\r') {
+        if (byte == '\0') {
+            if (++nul_count > MAX_STRAY_NULS)
+                return fail_at(source, 0,
+                               "it has NUL bytes, so it is not text (or is UTF-16 without a byte "
+                               "order mark)");
+            byte = STRAY_BYTE;
+        } else if (byte == '\r') {
             byte = '\n';
             i += has_at(data, i, "\r\n");
         } else if (byte == NO_BREAK_SPACE[0] && has_at(data, i, NO_BREAK_SPACE)) {
@@ -168,7 +173,6 @@ static bool tidy(const struct source *source, struct buffer *data)
             i += 2;
             continue;
         }
-        line += byte == '\n';
         data->bytes[kept++] = byte;
     }
     data->length = kept;

@@ -1,6 +1,7 @@
 /* Prints what the readers make of a file: show alignment|tree FILE [DNA|protein|standard] */
 #include "benchmarks/read/read.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +31,7 @@ static bool show_tree(const char *path, struct read_error *error)
         return false;
     printf("tree: %d tips, %d nodes\n", tree.tip_count, tree.node_count);
     for (int node = 0; node < tree.node_count; node++)
-        printf("%d\t%.17g\t%s\n", tree.parents[node], tree.lengths[node],
+        printf("%d\t%.15g\t%s\n", tree.parents[node], tree.lengths[node],
                tree.names[node] != NULL ? tree.names[node] : "");
     read_tree_free(&tree);
     return true;
@@ -42,6 +43,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "Usage: %s alignment|tree FILE [DNA|protein|standard]\n", argv[0]);
         return 2;
     }
+    setlocale(LC_ALL, "");
     struct read_error error;
     bool ok = strcmp(argv[1], "tree") == 0
                   ? show_tree(argv[2], &error)

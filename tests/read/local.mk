@@ -1,0 +1,40 @@
+read_test_libs = tests/support/libsuite.la benchmarks/read/libread.la $(READERS_LIBS)
+read_test_flags = $(AM_CPPFLAGS) -I$(srcdir) $(READERS_CFLAGS)
+
+unit_tests += tests/read/alignments tests/read/limits tests/read/trees
+tests_read_alignments_SOURCES = tests/read/alignments.c tests/read/files.h
+tests_read_alignments_CPPFLAGS = $(read_test_flags)
+tests_read_alignments_LDADD = $(read_test_libs)
+tests_read_limits_SOURCES = tests/read/limits.c tests/read/files.h
+tests_read_limits_CPPFLAGS = $(read_test_flags)
+tests_read_limits_LDADD = $(read_test_libs)
+tests_read_trees_SOURCES = tests/read/trees.c tests/read/files.h
+tests_read_trees_CPPFLAGS = $(read_test_flags)
+tests_read_trees_LDADD = $(read_test_libs) tests/support/libgenerators.la libhmsx/libhmsx.la
+
+check_PROGRAMS += tests/read/show
+tests_read_show_CPPFLAGS = $(read_test_flags)
+tests_read_show_LDADD = benchmarks/read/libread.la
+script_tests += tests/read/saved.sh
+
+EXTRA_DIST += tests/read/samples tests/read/fuzz.c tests/read/fuzz.dict
+
+# "make fuzz-readers FUZZ_SECONDS=600" needs Clang and its libFuzzer. The corpus, and any input
+# that fails, stay in fuzz-readers.d.
+FUZZ_CC = clang
+FUZZ_SECONDS = 60
+
+tests/read/fuzz: tests/read/fuzz.c $(benchmarks_read_libread_la_SOURCES)
+	$(AM_V_CCLD)$(MKDIR_P) tests/read && \
+	    $(FUZZ_CC) -std=gnu11 -g -O1 -fsanitize=fuzzer,address,undefined \
+	    -fno-sanitize-recover=all $(read_test_flags) -o $@ \
+	    $(srcdir)/tests/read/fuzz.c $(srcdir)/benchmarks/read/*.c $(READERS_LIBS) -lm
+CLEANFILES += tests/read/fuzz
+
+.PHONY: fuzz-readers
+fuzz-readers: tests/read/fuzz
+	$(MKDIR_P) fuzz-readers.d/corpus
+	gzip -n <$(srcdir)/tests/read/samples/apes.fasta >fuzz-readers.d/corpus/apes.fasta.gz
+	tests/read/fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=30 \
+	    -dict=$(srcdir)/tests/read/fuzz.dict -artifact_prefix=fuzz-readers.d/ \
+	    fuzz-readers.d/corpus $(srcdir)/tests/read/samples
