@@ -1,18 +1,52 @@
+/*
+ * On a short branch, the terms of V exp(L d) W nearly cancel, and small entries lose their digits.
+ * There the matrix is built as V W + V (exp(L d) - 1) W, with V W summed once, in long double.
+ */
 #include "exponential.h"
 
-enum { CUBE_ENTRIES = 64 };
+#include <math.h>
+
+enum { CUBE_ENTRIES = 5 * 16 };
 
 static size_t padded_states(const struct geometry *geometry)
 {
     return round_up(geometry->states, SITE_PADDING);
 }
 
-static void fill_cube(const hmsx_eigen_system *eigen, double *cube)
+static void fill_cube(const struct geometry *geometry, const hmsx_eigen_system *eigen,
+                      const struct prepared_eigen *prepared)
 {
+    double *cube = prepared->cube;
     for (size_t m = 0; m < 4; m++)
         for (size_t k = 0; k < 4; k++)
             for (size_t i = 0; i < 4; i++)
                 *cube++ = eigen->vectors[4 * i + m] * eigen->inverse[4 * m + (i ^ k)];
+    for (size_t k = 0; k < 4; k++)
+        for (size_t i = 0; i < 4; i++)
+            *cube++ = prepared->start[(i ^ k) * geometry->wide_stride + i];
+}
+
+static void fill_start(const struct geometry *geometry, const hmsx_eigen_system *eigen,
+                       struct prepared_eigen *prepared)
+{
+    const size_t states = geometry->states;
+    prepared->fastest = 0;
+    for (size_t j = 0; j < states; j++) {
+        const double *column = prepared->inverse + j * padded_states(geometry);
+        for (size_t i = 0; i < states; i++) {
+            long double sum = 0;
+            for (size_t k = 0; k < states; k++)
+                sum += (long double)eigen->vectors[i * states + k] * column[k];
+            prepared->start[j * geometry->wide_stride + i] = (double)sum;
+        }
+        const double turning = eigen->imaginary ? fabs(eigen->imaginary[j]) : 0;
+        prepared->fastest = fmax(prepared->fastest, fabs(eigen->real[j]) + turning);
+    }
+}
+
+static bool is_short(const struct prepared_eigen *prepared, double distance)
+{
+    return prepared->fastest * distance <= SHORT_DISTANCE;
 }
 
 static void fill_transposes(const struct geometry *geometry, const hmsx_eigen_system *eigen,
@@ -42,7 +76,8 @@ static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models,
     const struct geometry *geometry = &store->engine->geometry;
     if (!prepared->memory) {
         const size_t square = geometry->states * padded_states(geometry);
-        const size_t entries = CUBE_ENTRIES + 2 * square + geometry->states * geometry->wide_stride;
+        const size_t wide_square = geometry->states * geometry->wide_stride;
+        const size_t entries = CUBE_ENTRIES + 2 * square + 2 * wide_square;
         prepared->memory = account_allocate_zeroed(store->account, entries * sizeof(double));
         if (!prepared->memory)
             return false;
@@ -50,10 +85,12 @@ static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models,
         prepared->inverse = prepared->cube + CUBE_ENTRIES;
         prepared->partner = prepared->inverse + square;
         prepared->vectors = prepared->partner + square;
+        prepared->start = prepared->vectors + wide_square;
     }
-    if (geometry->states == 4)
-        fill_cube(eigen, prepared->cube);
     fill_transposes(geometry, eigen, prepared);
+    fill_start(geometry, eigen, prepared);
+    if (geometry->states == 4)
+        fill_cube(geometry, eigen, prepared);
     prepared->version = eigen->version;
     return true;
 }
@@ -75,10 +112,11 @@ bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan)
 
 /*
  * Fills diagonals[0] and [1] with the real and imaginary parts of (r x)^order exp(r x t), for each
- * eigenvalue x. The second is left alone if all eigenvalues are real.
+ * eigenvalue x, less 1 if asked. The second is left alone if all eigenvalues are real.
  */
 static void middle_factor(const struct engine *engine, const hmsx_eigen_system *eigen, double rate,
-                          const hmsx_matrix_step *step, const struct workspace *workspace)
+                          const hmsx_matrix_step *step, bool less_one,
+                          const struct workspace *workspace)
 {
     const size_t states = engine->geometry.states, padded = padded_states(&engine->geometry);
     const double distance = rate * step->length;
@@ -87,7 +125,7 @@ static void middle_factor(const struct engine *engine, const hmsx_eigen_system *
 
     for (size_t k = 0; k < padded; k++)
         real[k] = k < states ? eigen->real[k] * distance : 0;
-    engine->sites->exp(real, padded);
+    (less_one ? engine->sites->expm1 : engine->sites->exp)(real, padded);
     if (!eigen->imaginary) {
         for (int32_t order = 0; order < step->order; order++)
             for (size_t k = 0; k < states; k++)
@@ -100,6 +138,10 @@ static void middle_factor(const struct engine *engine, const hmsx_eigen_system *
     engine->sites->sin_cos(imaginary, imaginary, cosines, padded);
     for (size_t k = 0; k < states; k++) {
         double x = real[k] * cosines[k], y = real[k] * imaginary[k];
+        if (less_one) {
+            x -= imaginary[k] * imaginary[k] / (1 + cosines[k]);
+            y += imaginary[k];
+        }
         for (int32_t order = 0; order < step->order; order++) {
             const double a = rate * eigen->real[k], b = rate * eigen->imaginary[k];
             const double turned = a * x - b * y;
@@ -109,6 +151,12 @@ static void middle_factor(const struct engine *engine, const hmsx_eigen_system *
         real[k] = x;
         imaginary[k] = y;
     }
+}
+
+static void add_to(double *restrict sums, const double *restrict terms, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sums[i] += terms[i];
 }
 
 /* For any eigen system: the columns of V M W are the product of (M W) transposed and V transposed.
@@ -122,8 +170,9 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
         const int32_t slot = step->category_eigens ? step->category_eigens[c] : step->eigen;
         const hmsx_eigen_system *eigen = &models->eigens[slot];
         const struct prepared_eigen *prepared = &store->eigens[slot];
-        middle_factor(engine, eigen, models->category_rates[step->rates].values[c], step,
-                      workspace);
+        const double rate = models->category_rates[step->rates].values[c];
+        const bool from_start = step->order == 0 && is_short(prepared, rate * step->length);
+        middle_factor(engine, eigen, rate, step, from_start, workspace);
         engine->sites->scale_columns(prepared->inverse, workspace->diagonals[0],
                                      eigen->imaginary ? prepared->partner : NULL,
                                      workspace->diagonals[1], geometry->states,
@@ -138,6 +187,9 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
                                                   .a_depth = 1,
                                                   .b_stride = geometry->wide_stride,
                                                   .out_stride = geometry->wide_stride});
+        if (from_start)
+            add_to(workspace->columns[1], prepared->start,
+                   geometry->states * geometry->wide_stride);
         engine->rows->store_columns(geometry, workspace->columns[1], step->order == 0, c,
                                     store->matrices[step->matrix].values);
     }
@@ -158,6 +210,7 @@ static size_t build_from_cubes(const struct matrix_store *store, const hmsx_mode
     const struct engine *engine = store->engine;
     const size_t categories = engine->geometry.categories;
     double *restrict diagonals = workspace->diagonals[0];
+    double *restrict less_one = workspace->diagonals[1], *restrict starts = workspace->diagonals[2];
     size_t taken = 0, used = 0;
     for (; taken < count && used < DIAGONAL_BATCH && suits_cube(store, models, &steps[taken]);
          taken++) {
@@ -165,17 +218,23 @@ static size_t build_from_cubes(const struct matrix_store *store, const hmsx_mode
         const double *rates = models->category_rates[steps[taken].rates].values;
         for (size_t c = 0; c < categories; c++, used += 4) {
             const double distance = rates[c] * steps[taken].length;
-            for (size_t m = 0; m < 4; m++)
-                diagonals[used + m] = values[m] * distance;
+            const bool from_start = is_short(&store->eigens[steps[taken].eigen], distance);
+            starts[used / 4] = from_start;
+            for (size_t m = 0; m < 4; m++) {
+                diagonals[used + m] = from_start ? -INFINITY : values[m] * distance;
+                less_one[used + m] = from_start ? values[m] * distance : 0;
+            }
         }
     }
-    while (used % SITE_PADDING)
-        diagonals[used++] = 0;
+    for (; used % SITE_PADDING; used++)
+        diagonals[used] = less_one[used] = 0;
     engine->sites->exp(diagonals, used);
+    engine->sites->expm1(less_one, used);
+    add_to(diagonals, less_one, used); /* One of the two is 0. */
 
     for (size_t i = 0; i < taken; i++)
         engine->rows->build_from_cube(&engine->geometry, store->eigens[steps[i].eigen].cube,
-                                      diagonals + 4 * categories * i,
+                                      diagonals + 4 * categories * i, starts + categories * i,
                                       store->matrices[steps[i].matrix].values);
     return taken;
 }

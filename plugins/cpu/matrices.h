@@ -13,11 +13,13 @@ struct matrix {
 /* An eigen system as the kernels want it. */
 struct prepared_eigen {
     uint64_t version;
-    double *memory;  /* Holds the four arrays. */
+    double *memory;  /* Holds the five arrays. */
     double *cube;    /* For row_kernels.build_from_cube. */
     double *vectors; /* V, transposed: [S][wide_stride]. */
     double *inverse; /* W, transposed: [S][padded S]. */
     double *partner; /* The same, with the two members of each complex pair exchanged. */
+    double *start;   /* V W, the matrix at distance 0, as columns: [S][wide_stride]. */
+    double fastest;  /* No eigenvalue has a larger magnitude. */
 };
 
 struct matrix_store {

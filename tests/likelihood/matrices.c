@@ -216,6 +216,47 @@ START_TEST(a_cyclic_chain_counts_its_steps)
 }
 END_TEST
 
+/** All changes are equally likely. The eigenvectors, of Hadamard's matrix, have no rounding. */
+static void make_uniform(model *process)
+{
+    size_t states = process->states;
+    for (size_t k = 0; k < states; k++) {
+        process->real[k] = k == 0 ? 0 : -1;
+        for (size_t i = 0; i < states; i++) {
+            double sign = __builtin_parityl(i & k) ? -1 : 1;
+            process->vectors[i * states + k] = sign;
+            process->inverse[k * states + i] = sign / (double)states;
+        }
+    }
+}
+
+/* BEAST X's own tests hold a gradient to 1e-12, which cancellation on short branches would miss. */
+START_TEST(short_branches_keep_the_digits_of_small_entries)
+{
+    static const double lengths[] = {1e-6, 1e-5, 1e-3, 0.12, 0.13};
+    problem task = small_problem(2 << _i, MODEL_REVERSIBLE);
+    make_uniform(&task.models[0]);
+    size_t count = (size_t)task.spec.categories * task.spec.states * task.spec.states;
+    double *values = NEW_ARRAY(double, count);
+    FOR_EACH_BACKEND (target) {
+        double tolerance = target->precision == HMSX_SINGLE ? 1e-7 : 1e-13;
+        hmsx_instance instance;
+        assert_ok(problem_load(&task, target, &instance));
+        for (size_t k = 0; k < COUNT_OF(lengths); k++) {
+            hmsx_matrix_update update = {.rates = HMSX_NONE, .length = lengths[k]};
+            assert_ok(hmsx_update_matrices(instance, &update, 1));
+            assert_ok(hmsx_get_matrix(instance, 0, values, count));
+            double expected = -expm1(-lengths[k]) / task.spec.states;
+            if (!(fabs(values[1] / expected - 1) <= tolerance))
+                ck_abort_msg("%s: %.17g for %.17g", target->name, values[1], expected);
+        }
+        assert_ok(hmsx_destroy(instance));
+    }
+    free(values);
+    problem_free(&task);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     const int sizes = COUNT_OF(state_counts);
@@ -226,6 +267,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_matrix_reads_back_as_it_was_set, 0, sizes);
     tcase_add_loop_test(cases, probabilities_are_never_negative, 0, sizes);
     tcase_add_loop_test(cases, a_cyclic_chain_counts_its_steps, 0, sizes);
+    tcase_add_loop_test(cases, short_branches_keep_the_digits_of_small_entries, 0, 3);
     Suite *suite = suite_create("matrices");
     suite_add_tcase(suite, cases);
     return suite;

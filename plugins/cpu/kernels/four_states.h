@@ -328,7 +328,7 @@ static void four_transpose(const struct geometry *geometry, const void *matrix, 
 }
 
 static void four_build_from_cube(const struct geometry *geometry, const double *cube,
-                                 const double *diagonal, void *matrix)
+                                 const double *diagonal, const double *starts, void *matrix)
 {
     typedef real_integer quad_integer __attribute__((vector_size(sizeof(quad))));
     const wide_quad *slices = (const wide_quad *)cube;
@@ -340,6 +340,7 @@ static void four_build_from_cube(const struct geometry *geometry, const double *
 #pragma GCC unroll 4
             for (size_t m = 1; m < 4; m++)
                 sum += diagonal[m] * slices[4 * m + k];
+            sum += starts[c] * slices[16 + k];
             const quad entries = __builtin_convertvector(sum, quad);
             ((quad *)matrix)[k * categories + c] = (quad)((quad_integer)entries & ~(entries < 0));
         }

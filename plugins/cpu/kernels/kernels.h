@@ -21,6 +21,9 @@ enum {
     CACHE_LINE_BYTES = 64
 };
 
+/* Up to this product of eigenvalue and distance, exp - 1 is taken from its series. */
+#define SHORT_DISTANCE 0.125
+
 typedef uint16_t row_index;
 
 struct geometry {
@@ -103,10 +106,11 @@ struct row_kernels {
 
     /*
      * Four states only, else NULL. Builds probabilities from diagonal[category][4], the middle
-     * factor, and cube[m][k][i] = V[i][m] W[m][i ^ k].
+     * factor, and cube[m][k][i] = V[i][m] W[m][i ^ k]. Adds starts[category] times cube[4], the sum
+     * of the other four.
      */
     void (*build_from_cube)(const struct geometry *geometry, const double *cube,
-                            const double *diagonal, void *matrix);
+                            const double *diagonal, const double *starts, void *matrix);
 };
 
 /* out[r][0 .. width) = or += the sum over d of a[r * a_row + d * a_depth] * b[d][0 .. width). */
@@ -140,6 +144,7 @@ struct site_sums {
 /* Work in double on aligned arrays, whose counts are multiples of SITE_PADDING. */
 struct site_kernels {
     void (*exp)(double *values, size_t count);
+    void (*expm1)(double *values, size_t count); /* Only for magnitudes up to SHORT_DISTANCE. */
     void (*sin_cos)(const double *angles, double *sines, double *cosines, size_t count);
 
     /* sums += weights[c] * terms[c] * 2^exponents[c], for each category. Exponents may be NULL. */

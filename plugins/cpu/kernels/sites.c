@@ -114,6 +114,21 @@ static void exp_in_place(double *values, size_t count)
     }
 }
 
+static void expm1_in_place(double *values, size_t count)
+{
+    enum { TERMS = 11 }; /* The next is below 2^-61 of the sum. */
+    for (size_t i = 0; i < count; i += LANES) {
+        const vector x = load(values + i);
+        vector tail = {0};
+#pragma GCC unroll 16
+        for (int n = TERMS; n > 1; n--) {
+            const vector ratio = x * (1.0 / n);
+            tail = ratio + ratio * tail;
+        }
+        store(values + i, x + x * tail);
+    }
+}
+
 static void sin_cos(const double *angles, double *sines, double *cosines, size_t count)
 {
     for (size_t i = 0; i < count; i += LANES) {
@@ -224,6 +239,7 @@ static void scale_columns(const double *restrict rows, const double *restrict we
 
 const struct site_kernels KERNEL_NAME(sites) = {
     .exp = exp_in_place,
+    .expm1 = expm1_in_place,
     .sin_cos = sin_cos,
     .add_terms = add_terms,
     .log = log_of_sums,
