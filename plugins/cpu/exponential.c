@@ -1,6 +1,7 @@
 /*
  * On a short branch, the terms of V exp(L d) W nearly cancel, and small entries lose their digits.
- * There the matrix is built as V W + V (exp(L d) - 1) W, with V W summed once, in long double.
+ * There the matrix is built as V W + V (exp(L d) - 1) W, with V W summed once, and with more
+ * digits.
  */
 #include "exponential.h"
 
@@ -26,22 +27,60 @@ static void fill_cube(const struct geometry *geometry, const hmsx_eigen_system *
             *cube++ = prepared->start[(i ^ k) * geometry->wide_stride + i];
 }
 
-static void fill_start(const struct geometry *geometry, const hmsx_eigen_system *eigen,
-                       struct prepared_eigen *prepared)
+/* out = or += the columns of V W, from arrays laid out as prepared_eigen's inverse and vectors. */
+static void multiply_transposes(const struct engine *engine, const double *inverse,
+                                const double *vectors, bool accumulate, double *out)
 {
-    const size_t states = geometry->states;
-    prepared->fastest = 0;
-    for (size_t j = 0; j < states; j++) {
-        const double *column = prepared->inverse + j * padded_states(geometry);
-        for (size_t i = 0; i < states; i++) {
-            long double sum = 0;
-            for (size_t k = 0; k < states; k++)
-                sum += (long double)eigen->vectors[i * states + k] * column[k];
-            prepared->start[j * geometry->wide_stride + i] = (double)sum;
-        }
-        const double turning = eigen->imaginary ? fabs(eigen->imaginary[j]) : 0;
-        prepared->fastest = fmax(prepared->fastest, fabs(eigen->real[j]) + turning);
+    const struct geometry *geometry = &engine->geometry;
+    engine->multiply(&(struct matrix_product){.a = inverse,
+                                              .b = vectors,
+                                              .out = out,
+                                              .rows = geometry->states,
+                                              .depth = geometry->states,
+                                              .width = geometry->wide_stride,
+                                              .a_row = padded_states(geometry),
+                                              .a_depth = 1,
+                                              .b_stride = geometry->wide_stride,
+                                              .out_stride = geometry->wide_stride,
+                                              .accumulate = accumulate});
+}
+
+/* Rounds to 20 bits below the largest value, so that any sum of products of such parts is exact. */
+static void split(const double *restrict values, size_t count, double *restrict high,
+                  double *restrict low)
+{
+    double top = 0;
+    for (size_t i = 0; i < count; i++)
+        top = fabs(values[i]) > top ? fabs(values[i]) : top;
+    const double shift = top > 0 && top < 0x1p900 ? ldexp(0x1.8p33, ilogb(top)) : 0;
+    for (size_t i = 0; i < count; i++) {
+        high[i] = (values[i] + shift) - shift;
+        low[i] = values[i] - high[i];
     }
+}
+
+static void fill_start(const struct engine *engine, const struct prepared_eigen *prepared,
+                       const struct workspace *workspace)
+{
+    const struct geometry *geometry = &engine->geometry;
+    double *high_inverse = workspace->columns[0], *high_vectors = workspace->columns[1];
+    double *low = workspace->columns[2];
+    split(prepared->inverse, geometry->states * padded_states(geometry), high_inverse, low);
+    multiply_transposes(engine, low, prepared->vectors, false, prepared->start);
+    split(prepared->vectors, geometry->states * geometry->wide_stride, high_vectors, low);
+    multiply_transposes(engine, high_inverse, low, true, prepared->start);
+    multiply_transposes(engine, high_inverse, high_vectors, true, prepared->start);
+}
+
+static double bound_on_eigenvalues(const hmsx_eigen_system *eigen, size_t states)
+{
+    double bound = 0;
+    for (size_t k = 0; k < states; k++) {
+        const double size =
+            fabs(eigen->real[k]) + (eigen->imaginary ? fabs(eigen->imaginary[k]) : 0);
+        bound = size > bound ? size : bound;
+    }
+    return bound;
 }
 
 static bool is_short(const struct prepared_eigen *prepared, double distance)
@@ -66,7 +105,8 @@ static void fill_transposes(const struct geometry *geometry, const hmsx_eigen_sy
     }
 }
 
-static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models, int32_t slot)
+static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models, int32_t slot,
+                          const struct workspace *workspace)
 {
     struct prepared_eigen *prepared = &store->eigens[slot];
     const hmsx_eigen_system *eigen = &models->eigens[slot];
@@ -88,21 +128,23 @@ static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models,
         prepared->start = prepared->vectors + wide_square;
     }
     fill_transposes(geometry, eigen, prepared);
-    fill_start(geometry, eigen, prepared);
+    fill_start(store->engine, prepared, workspace);
+    prepared->fastest = bound_on_eigenvalues(eigen, geometry->states);
     if (geometry->states == 4)
         fill_cube(geometry, eigen, prepared);
     prepared->version = eigen->version;
     return true;
 }
 
-bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan)
+bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan,
+                          const struct workspace *workspace)
 {
     for (size_t i = 0; i < plan->matrix_count; i++) {
         const hmsx_matrix_step *step = &plan->matrices[i];
         const int32_t *slots = step->category_eigens ? step->category_eigens : &step->eigen;
         const size_t slot_count = step->category_eigens ? store->engine->geometry.categories : 1;
         for (size_t s = 0; s < slot_count; s++) {
-            if (!prepare_eigen(store, plan->models, slots[s]))
+            if (!prepare_eigen(store, plan->models, slots[s], workspace))
                 return false;
         }
         matrix_renew(store, step->matrix, step->order == 0 ? 1 : 0);
@@ -159,8 +201,7 @@ static void add_to(double *restrict sums, const double *restrict terms, size_t c
         sums[i] += terms[i];
 }
 
-/* For any eigen system: the columns of V M W are the product of (M W) transposed and V transposed.
- */
+/* Serves any eigen system, by taking the middle factor into W. */
 static void build_by_product(const struct matrix_store *store, const hmsx_models *models,
                              const hmsx_matrix_step *step, const struct workspace *workspace)
 {
@@ -177,16 +218,8 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
                                      eigen->imaginary ? prepared->partner : NULL,
                                      workspace->diagonals[1], geometry->states,
                                      padded_states(geometry), workspace->columns[0]);
-        engine->multiply(&(struct matrix_product){.a = workspace->columns[0],
-                                                  .b = prepared->vectors,
-                                                  .out = workspace->columns[1],
-                                                  .rows = geometry->states,
-                                                  .depth = geometry->states,
-                                                  .width = geometry->wide_stride,
-                                                  .a_row = padded_states(geometry),
-                                                  .a_depth = 1,
-                                                  .b_stride = geometry->wide_stride,
-                                                  .out_stride = geometry->wide_stride});
+        multiply_transposes(engine, workspace->columns[0], prepared->vectors, false,
+                            workspace->columns[1]);
         if (from_start)
             add_to(workspace->columns[1], prepared->start,
                    geometry->states * geometry->wide_stride);

@@ -5,7 +5,8 @@
 #include "matrices.h"
 
 /* Does the part of a plan's matrix steps that threads cannot share. False if out of memory. */
-bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan);
+bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan,
+                          const struct workspace *workspace);
 
 /* Then builds any run of the steps. */
 void exponentials_build(const struct matrix_store *store, const hmsx_models *models,

@@ -53,7 +53,7 @@ static bool run_matrices(struct job *job)
 {
     const hmsx_plan *plan = job->plan;
     if (plan->matrix_count > 0) {
-        if (!exponentials_prepare(&job->state->matrices, plan))
+        if (!exponentials_prepare(&job->state->matrices, plan, &job->state->workspaces[0]))
             return false;
         const struct geometry *geometry = &job->state->engine.geometry;
         const double work = (double)(plan->matrix_count * geometry->categories * geometry->states) *

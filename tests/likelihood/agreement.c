@@ -31,6 +31,7 @@ static scenario *const scenarios[] = {
     play_tree_gradient,
     play_preorder,
     play_preorder_by_partition,
+    play_gradient_sums,
 };
 
 static problem_spec random_spec(uint64_t seed)
@@ -116,6 +117,7 @@ START_TEST(hundreds_of_states)
     if (task.spec.states < 200) {
         assert_all_match_reference(play_mixtures, &task);
         assert_all_match_reference(play_preorder, &task);
+        assert_all_match_reference(play_gradient_sums, &task);
     }
     problem_free(&task);
 }

@@ -82,15 +82,72 @@ static void record_gradients(record *results, const problem *task, hmsx_instance
                     task->tree.node_count + task->tree.tip_count);
 }
 
-void play_preorder(const problem *task, hmsx_instance instance, record *results)
+static void update_preorder(const problem *task, hmsx_instance instance)
 {
-    assert_ok(problem_update(task, instance, 0));
     assert_ok(hmsx_set_root_preorder(instance, task->tree.node_count + task->tree.root, 0));
     for (int32_t node = task->tree.root - 1; node >= 0; node--) {
         hmsx_preorder_operation operation = preorder_operation(task, node, 0);
         assert_ok(hmsx_update_preorder(instance, &operation, 1));
     }
+}
+
+void play_preorder(const problem *task, hmsx_instance instance, record *results)
+{
+    assert_ok(problem_update(task, instance, 0));
+    update_preorder(task, instance);
     record_gradients(results, task, instance);
+}
+
+/** Asks about the branches above nodes first, first + step, and so on. */
+static void record_sums(record *results, const char *what, const problem *task,
+                        hmsx_instance instance, int32_t first, int32_t step)
+{
+    hmsx_derivative_edge *edges = NEW_ARRAY(hmsx_derivative_edge, task->tree.root);
+    double *sums = NEW_ARRAY(double, task->tree.root);
+    size_t count = 0;
+    for (int32_t node = first; node < task->tree.root; node += step)
+        edges[count++] =
+            (hmsx_derivative_edge){node, task->tree.node_count + node, problem_spare_matrix(task)};
+    assert_ok(hmsx_edge_derivatives(instance, 0, edges, count, sums, NULL, NULL, 0));
+    record_values(results, what, sums, count, site_scale * task->total_weight);
+    free(edges);
+    free(sums);
+}
+
+/** Halves the first tip's matrix, while an unknown state there still reads 1. */
+static void misstate_row_sums(const problem *task, hmsx_instance instance)
+{
+    size_t count = (size_t)task->spec.categories * task->spec.states * task->spec.states;
+    double *values = NEW_ARRAY(double, count);
+    assert_ok(hmsx_get_matrix(instance, 0, values, count));
+    for (size_t i = 0; i < count; i++)
+        values[i] /= 2;
+    assert_ok(hmsx_set_matrix(instance, 0, values, count, 1));
+    free(values);
+    for (int32_t node = task->tree.tip_count; node <= task->tree.root; node++) {
+        int32_t left = task->tree.left[node];
+        int32_t right = task->tree.right[node];
+        assert_ok(
+            hmsx_update_partials(instance, &(hmsx_operation){node, left, left, right, right}, 1));
+    }
+}
+
+void play_gradient_sums(const problem *task, hmsx_instance instance, record *results)
+{
+    assert_ok(model_load_rate_matrix(&task->models[0], instance, problem_spare_matrix(task)));
+    assert_ok(problem_update(task, instance, 0));
+    update_preorder(task, instance);
+    record_sums(results, "sums of the whole tree", task, instance, 0, 1);
+    record_cross_products(results, task, instance);
+    record_sums(results, "sums of the inner branches", task, instance, task->tree.tip_count, 1);
+    record_sums(results, "sums of every other branch", task, instance, 0, 2);
+    record_sums(results, "sums after some were read", task, instance, 0, 1);
+
+    update_preorder(task, instance);
+    misstate_row_sums(task, instance);
+    record_sums(results, "sums with older pre-order partials", task, instance, 0, 1);
+    update_preorder(task, instance);
+    record_sums(results, "sums with misstated row sums", task, instance, 0, 1);
 }
 
 /** Gives the root's pre-order partials by hmsx_set_partials(), as BEAST does. */

@@ -25,6 +25,12 @@ scenario play_preorder;
 /** The same after a pre-order pass by partition. */
 scenario play_preorder_by_partition;
 
+/**
+ * Gradient sums alone, which a back end may find without pre-order partials: for the whole tree,
+ * for parts of it, and after the inputs of the pre-order pass have been overwritten.
+ */
+scenario play_gradient_sums;
+
 /** Records the latest evaluation's site values, from order 0 to `highest_order`. */
 void record_sites(record *results, const problem *task, hmsx_instance instance, int highest_order);
 

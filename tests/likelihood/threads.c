@@ -81,6 +81,7 @@ END_TEST
 START_TEST(gradients)
 {
     compare_with_one_thread(_i, play_preorder, play_preorder);
+    compare_with_one_thread(_i, play_gradient_sums, play_gradient_sums);
 }
 END_TEST
 

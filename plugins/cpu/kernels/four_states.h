@@ -166,11 +166,9 @@ static void four_rescale(const struct geometry *geometry, void *rows, int32_t *e
         vector_bits top = exponent_fields(load(values));
         top = larger(top, SHUFFLE(top, top, 1, 0, 3, 2));
         top = larger(top, SHUFFLE(top, top, 2, 3, 0, 1));
-        store(values, load(values) * rescaling_factor(top));
+        const vector_integer shifts = rescaling_shift(top);
+        store(values, load(values) * rescaling_factor(shifts));
 
-        /* A category of zeros keeps its exponent, which would otherwise run away. */
-        const vector_integer shifts =
-            ((vector_integer)(top >> MANTISSA_BITS) - RESCALED_EXPONENT) & (top != 0);
         quad_exponents sums;
         memcpy(&sums, exponents + (size_t)pieces[i] * QUADS, sizeof sums);
         sums += first_of_each_quad(shifts);

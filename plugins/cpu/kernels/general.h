@@ -122,10 +122,11 @@ static void general_rescale(const struct geometry *geometry, void *rows, int32_t
         for (int lane = 0; lane < LANES; lane++)
             top = tops[lane] > top ? tops[lane] : top;
 
-        const vector factor = rescaling_factor((vector_bits){0} + top);
+        const vector_integer shift = rescaling_shift((vector_bits){0} + top);
+        const vector factor = rescaling_factor(shift);
         for (size_t s = 0; s < stride; s += LANES)
             store(values + s, load(values + s) * factor);
-        exponents[pieces[i]] += (int32_t)(top >> MANTISSA_BITS) - RESCALED_EXPONENT;
+        exponents[pieces[i]] += (int32_t)shift[0];
     }
 }
 

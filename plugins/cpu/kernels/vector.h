@@ -28,14 +28,14 @@
 typedef double real;
 typedef uint64_t real_bits;
 typedef int64_t real_integer;
-enum { MANTISSA_BITS = 52, EXPONENT_BIAS = 1023, SAFE_SPAN = 512, SAFE_DEPTH = 255 };
+enum { MANTISSA_BITS = 52, EXPONENT_BIAS = 1023, SAFE_SPAN = 512, SAFE_DEPTH = 255, PEAK = -1 };
 #define DOT_LIFT 1.0
 #else
 typedef float real;
 typedef uint32_t real_bits;
 typedef int32_t real_integer;
-enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127, SAFE_SPAN = 64, SAFE_DEPTH = 48 };
-#define DOT_LIFT 0x1p60f
+enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127, SAFE_SPAN = 64, SAFE_DEPTH = 40, PEAK = 10 };
+#define DOT_LIFT 0x1p40f
 #endif
 
 #define EXPONENT_MASK ((real_bits)(2 * EXPONENT_BIAS + 1) << MANTISSA_BITS)
@@ -95,19 +95,6 @@ INLINE bool any_unsafe(vector_bits marks)
     return any_set(marks, UNSAFE_BITS);
 }
 
-/*
- * Rescaling brings a category's largest entry into [0.5, 1): it multiplies by the number whose bits
- * are HIGHEST_TOP + (1 << MANTISSA_BITS) - top, where top is that entry's exponent field, capped so
- * that the number exists.
- */
-enum { RESCALED_EXPONENT = EXPONENT_BIAS - 1 };
-#define HIGHEST_TOP ((real_bits)(2 * RESCALED_EXPONENT) << MANTISSA_BITS)
-
-INLINE vector rescaling_factor(vector_bits top)
-{
-    return (vector)(HIGHEST_TOP + ((real_bits)1 << MANTISSA_BITS) - top);
-}
-
 /* For exponent fields only: those of doubles are compared by their upper halves. */
 INLINE vector_bits larger(vector_bits x, vector_bits y)
 {
@@ -122,9 +109,26 @@ INLINE vector_bits larger(vector_bits x, vector_bits y)
 
 INLINE vector_bits exponent_fields(vector value)
 {
-    const vector_bits fields = (vector_bits)value & EXPONENT_MASK;
-    return choose((vector_integer)fields > (real_integer)HIGHEST_TOP,
-                  (vector_bits){0} + HIGHEST_TOP, fields);
+    return (vector_bits)value & EXPONENT_MASK;
+}
+
+/*
+ * The power of two to take out of a category whose largest exponent field is `top`, so that this
+ * entry comes to 2^PEAK, or as near as one factor can bring it. A category of zeros is left alone.
+ */
+INLINE vector_integer rescaling_shift(vector_bits top)
+{
+    const vector_integer shift = (vector_integer)(top >> MANTISSA_BITS) - (EXPONENT_BIAS + PEAK);
+    const vector_bits most = (vector_bits){0} + (EXPONENT_BIAS - 1);
+    const vector_bits limited = PEAK < 0
+                                    ? choose(shift >= EXPONENT_BIAS, most, (vector_bits)shift)
+                                    : choose(shift <= -EXPONENT_BIAS, -most, (vector_bits)shift);
+    return (vector_integer)limited & (top != 0);
+}
+
+INLINE vector rescaling_factor(vector_integer shift)
+{
+    return (vector)((vector_bits)(EXPONENT_BIAS - shift) << MANTISSA_BITS);
 }
 
 /* Where each factor of a product holds one item. */
