@@ -33,6 +33,8 @@ include plugins/cuda/local.mk
 include plugins/opencl/local.mk
 include libhmsx/beagle/local.mk
 include java-jni/local.mk
+include java-jni/hmsx/local.mk
+include examples/local.mk
 include tools/local.mk
 include benchmarks/read/local.mk
 include tools/info/local.mk

@@ -19,10 +19,12 @@ install-exec-hook:
 install-data-hook:
 	@$(define_remove_installed); \
 	remove_installed '$(plugindir)' .la $(plugin_LTLIBRARIES); \
+	remove_installed '$(jnidir)' .la $(jni_LTLIBRARIES); \
 	remove_installed '$(beagledir)' .la $(beagle_LTLIBRARIES)
 
 uninstall-hook:
 	@$(define_remove_installed); \
 	remove_installed '$(libdir)' '.so*' $(lib_LTLIBRARIES); \
 	remove_installed '$(plugindir)' '.so*' $(plugin_LTLIBRARIES); \
+	remove_installed '$(jnidir)' '.so*' $(jni_LTLIBRARIES); \
 	remove_installed '$(beagledir)' '.so*' $(beagle_LTLIBRARIES)

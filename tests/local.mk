@@ -74,5 +74,7 @@ include tests/precision/local.mk
 include tests/mocks/local.mk
 include tests/core/local.mk
 include tests/beagle/local.mk
+include tests/java/local.mk
+include tests/examples/local.mk
 include tests/clients/local.mk
 include tests/gpu/local.mk

@@ -1,0 +1,491 @@
+package org.hmsx;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * One alignment, with numbered buffers of partial likelihoods, transition matrices and model slots.
+ *
+ * <pre>{@code
+ * try (Instance instance = Instance.builder(tipCount, 4, patternCount).build()) {
+ *     for (int tip = 0; tip < tipCount; tip++)
+ *         instance.setTipStates(tip, states[tip]);
+ *     instance.setEigenSystem(0, vectors, inverse, eigenvalues);
+ *     instance.setFrequencies(0, frequencies);
+ *     instance.setCategoryWeights(0, new double[] {1});
+ *     return instance.treeLogLikelihood(0, parents, lengths);
+ * }
+ * }</pre>
+ *
+ * <p>Updates are only checked and recorded, and run when a result is wanted. Each uses its inputs
+ * as they were when it was made. Rescaling is automatic and exact.
+ *
+ * <p>Setters and updates accept numbers that are not finite. Asking for a result that depends on
+ * one, or on an input that was never set, throws an {@link HmsxException} that names the input. An
+ * output array is filled even then: what is at fault is NaN, and the rest is right. A likelihood
+ * that is truly zero is minus infinity, and no error.
+ *
+ * <p>Any thread may use an instance, but one at a time: a call that overlaps another throws {@link
+ * java.util.ConcurrentModificationException}. Separate instances are independent. The {@linkplain
+ * org.hmsx package} lists the other exceptions, and defines S, N and C.
+ */
+public final class Instance implements AutoCloseable {
+    /** In place of an optional index, and as the root's parent. */
+    public static final int NONE = -1;
+    /** A tip state that is not known. */
+    public static final int MISSING = -1;
+
+    final Handle handle;
+
+    private Instance(long value) {
+        handle = new Handle(value);
+    }
+
+    /**
+     * Starts to describe an instance.
+     *
+     * @param tipCount 0 or more; buffers 0 to tipCount - 1 are the tips
+     * @param stateCount S, from 2 to 4,096
+     * @param patternCount N, 1 or more
+     */
+    public static Builder builder(int tipCount, int stateCount, int patternCount) {
+        return new Builder(tipCount, stateCount, patternCount);
+    }
+
+    /** The sizes and device of an instance. For each number, 0 selects the default. */
+    public static final class Builder {
+        private final int tipCount;
+        private final int stateCount;
+        private final int patternCount;
+        private int categoryCount;
+        private int bufferCount;
+        private int matrixCount;
+        private int modelCount;
+        private int threadLimit;
+        private Precision precision = Precision.DOUBLE;
+        private byte[] device;
+        private byte[] kernel;
+
+        private Builder(int tipCount, int stateCount, int patternCount) {
+            this.tipCount = tipCount;
+            this.stateCount = stateCount;
+            this.patternCount = patternCount;
+        }
+
+        /** Sets C, up to 4,096. The default is 1. */
+        public Builder categoryCount(int count) {
+            categoryCount = count;
+            return this;
+        }
+
+        /** Sets the number of buffers, tips included. The default is two per node of the tree. */
+        public Builder bufferCount(int count) {
+            bufferCount = count;
+            return this;
+        }
+
+        /** Sets the number of matrices. The default is two per node of the tree. */
+        public Builder matrixCount(int count) {
+            matrixCount = count;
+            return this;
+        }
+
+        /** Sets the slots for eigen systems, frequencies, weights and rates. The default is 1. */
+        public Builder modelCount(int count) {
+            modelCount = count;
+            return this;
+        }
+
+        /** Sets the most threads to use. The default is the process's share of the machine. */
+        public Builder threadLimit(int limit) {
+            threadLimit = limit;
+            return this;
+        }
+
+        /** Sets how partials are held. The default is {@link Precision#DOUBLE}. */
+        public Builder precision(Precision precision) {
+            this.precision = requireNonNull(precision, "precision");
+            return this;
+        }
+
+        /**
+         * Names a device ("cuda:1"), a plugin for the first of its devices that can serve ("cuda"),
+         * or "auto" for the fastest on this shape. In a list ("cuda,cpu"), one that cannot serve
+         * gives way to the next. The default is "cpu".
+         */
+        public Builder device(String name) {
+            device = encode("device", name);
+            return this;
+        }
+
+        /** Names one of the device's {@linkplain Device#kernels kernels}, in place of the best. */
+        public Builder kernel(String name) {
+            kernel = encode("kernel", name);
+            return this;
+        }
+
+        /**
+         * Creates an instance. The builder can be used again.
+         *
+         * @throws IllegalArgumentException if a size is out of range
+         * @throws HmsxException if the work does not fit, or no device named can serve
+         */
+        public Instance build() {
+            NativeLibrary.load();
+            return new Instance(Native.create(numbers(), device, kernel));
+        }
+
+        /**
+         * Briefly times a full evaluation of synthetic data of this shape, on the device that
+         * {@link #build} would choose. The answer is remembered for the process.
+         */
+        public double measureSeconds() {
+            NativeLibrary.load();
+            return Native.measure(numbers(), device, kernel);
+        }
+
+        private int[] numbers() {
+            return new int[] {tipCount,      stateCount,  patternCount,
+                              categoryCount, bufferCount, matrixCount,
+                              modelCount,    threadLimit, precision.ordinal()};
+        }
+
+        private static byte[] encode(String argument, String text) {
+            if (requireNonNull(text, argument).indexOf('\0') >= 0)
+                throw new IllegalArgumentException(argument + " holds a NUL character");
+            return text.getBytes(StandardCharsets.UTF_8);
+        }
+    }
+
+    /**
+     * Frees the instance, after any call that another thread has under way. A second call does
+     * nothing. A forgotten instance is freed when it is collected, which may be much later.
+     */
+    @Override
+    public void close() {
+        handle.close();
+    }
+
+    /** Returns the device, kernel and memory in use. */
+    public Details details() {
+        return handle.get(Details::new);
+    }
+
+    /** Changes {@link Builder#threadLimit}. Results have the same bits for any limit. */
+    public void setThreadLimit(int limit) {
+        handle.run(id -> Native.setThreadLimit(id, limit));
+    }
+
+    // The alignment
+
+    /** Sets a tip from N states. {@link #MISSING}, and any value of S or more, is unknown. */
+    public void setTipStates(int tip, int[] states) {
+        requireNonNull(states, "states");
+        handle.run(id -> Native.setTipStates(id, tip, states));
+    }
+
+    /** Sets a tip from [N][S] partial likelihoods, which serve every category. */
+    public void setTipPartials(int tip, double[] partials) {
+        requireNonNull(partials, "partials");
+        handle.run(id -> Native.setTipPartials(id, tip, partials));
+    }
+
+    /** Sets how many sites each of the N patterns stands for. The default is 1; 0 leaves it out. */
+    public void setPatternWeights(double[] weights) {
+        requireNonNull(weights, "weights");
+        handle.run(id -> Native.setPatternWeights(id, weights));
+    }
+
+    /**
+     * Puts each of the N patterns, in any order, in a partition from 0 to partitionCount - 1.
+     * Buffers keep their values. Until this is called, all patterns are in partition 0.
+     */
+    public void setPatternPartitions(int partitionCount, int[] partitions) {
+        requireNonNull(partitions, "partitions");
+        handle.run(id -> Native.setPatternPartitions(id, partitionCount, partitions));
+    }
+
+    // Models
+
+    /** Sets a rate matrix Q = vectors x diag(values) x inverse, from two [S][S] and S values. */
+    public void setEigenSystem(int model, double[] vectors, double[] inverse, double[] values) {
+        setEigenSystem(model, vectors, inverse, values, null);
+    }
+
+    /**
+     * Sets a rate matrix that may have complex eigenvalues. A non-zero imaginary part b at i, with
+     * real part a, pairs i with i + 1, whose own entries are ignored: their block of the middle
+     * factor is [[a, b], [-b, a]], and the vectors stay real.
+     *
+     * @param imaginary S values, or null if all are 0
+     */
+    public void setEigenSystem(int model, double[] vectors, double[] inverse, double[] real,
+                               double[] imaginary) {
+        requireNonNull(vectors, "vectors");
+        requireNonNull(real, "the eigenvalues");
+        requireAsMany("inverse", inverse, "vectors", vectors.length);
+        if (imaginary != null)
+            requireAsMany("imaginary", imaginary, "real", real.length);
+        handle.run(id -> Native.setEigenSystem(id, model, vectors, inverse, real, imaginary));
+    }
+
+    /** Sets the S state frequencies at the root. They need not sum to 1. */
+    public void setFrequencies(int model, double[] frequencies) {
+        requireNonNull(frequencies, "frequencies");
+        handle.run(id -> Native.setFrequencies(id, model, frequencies));
+    }
+
+    /** Sets the C category weights. They have no default, and need not sum to 1. */
+    public void setCategoryWeights(int model, double[] weights) {
+        requireNonNull(weights, "weights");
+        handle.run(id -> Native.setCategoryWeights(id, model, weights));
+    }
+
+    /** Sets the C category rates. The default is 1. A negative rate counts as not finite. */
+    public void setCategoryRates(int model, double[] rates) {
+        requireNonNull(rates, "rates");
+        handle.run(id -> Native.setCategoryRates(id, model, rates));
+    }
+
+    // Whole trees
+
+    /**
+     * Returns the log-likelihood of a rooted binary tree. It has 2 x tips - 1 nodes: tips first,
+     * the others in any order. Node i is computed into buffer i with matrix i.
+     *
+     * @param model the slot of the eigen system, frequencies, weights and rates
+     * @param parents each node's parent; {@link #NONE} at the root
+     * @param lengths the branch above each node; ignored at the root
+     */
+    public double treeLogLikelihood(int model, int[] parents, double[] lengths) {
+        requireNonNull(parents, "parents");
+        requireAsMany("lengths", lengths, "parents", parents.length);
+        return handle.get(id -> Native.treeLogLikelihood(id, model, parents, lengths));
+    }
+
+    /**
+     * Returns {@link #treeLogLikelihood}, and its gradient, in time linear in the tree. Node i's
+     * pre-order partials go into buffer parents.length + i.
+     *
+     * @param gradient receives the derivative by each length; 0 at the root
+     */
+    public double treeGradient(int model, int[] parents, double[] lengths, double[] gradient) {
+        requireNonNull(parents, "parents");
+        requireAsMany("lengths", lengths, "parents", parents.length);
+        requireAsMany("gradient", gradient, "parents", parents.length);
+        return handle.get(id -> Native.treeGradient(id, model, parents, lengths, gradient));
+    }
+
+    // Matrices
+
+    /** Computes transition matrices, or their derivatives. */
+    public void updateMatrices(MatrixUpdates updates) {
+        updateMatrices(null, updates);
+    }
+
+    /** The same, but category c takes its Q from slot eigens[c], whatever the updates say. */
+    public void updateMatricesByCategory(int[] eigens, MatrixUpdates updates) {
+        updateMatrices(requireNonNull(eigens, "eigens"), updates);
+    }
+
+    private void updateMatrices(int[] eigens, MatrixUpdates updates) {
+        int count = requireNonNull(updates, "updates").size();
+        handle.run(id -> Native.updateMatrices(id, eigens, updates.fields, updates.lengths, count));
+    }
+
+    /** Sets a third matrix to first x second: one stretch of a branch, then the next. */
+    public void multiplyMatrices(int result, int first, int second) {
+        handle.run(id -> Native.combineMatrices(id, Native.MATRIX_PRODUCT, result, first, second));
+    }
+
+    /** Sets a third matrix to first + second. */
+    public void addMatrices(int result, int first, int second) {
+        handle.run(id -> Native.combineMatrices(id, Native.MATRIX_SUM, result, first, second));
+    }
+
+    /** Sets a second matrix to the transpose of one, in each category. */
+    public void transposeMatrix(int result, int matrix) {
+        handle.run(id -> Native.combineMatrices(id, Native.MATRIX_TRANSPOSE, result, matrix, NONE));
+    }
+
+    /**
+     * Sets a matrix from [C][S][S] values, from the parent's state (row) to the child's (column).
+     *
+     * @param rowSum what a tip of unknown state reads in place of a column: 1 for probabilities, 0
+     *     for derivatives and rate matrices
+     */
+    public void setMatrix(int matrix, double[] values, double rowSum) {
+        requireNonNull(values, "values");
+        handle.run(id -> Native.setMatrix(id, matrix, values, rowSum));
+    }
+
+    /** Reads a matrix into [C][S][S] values. */
+    public void getMatrix(int matrix, double[] values) {
+        requireNonNull(values, "values");
+        handle.run(id -> Native.getMatrix(id, matrix, values));
+    }
+
+    // Partials
+
+    /** Computes partials, in the order of the list. */
+    public void updatePartials(Operations operations) {
+        int count = requireNonNull(operations, "operations").size();
+        handle.run(id -> Native.updatePartials(id, operations.fields, count));
+    }
+
+    /** The same, for the patterns of one partition. The others keep their values. */
+    public void updatePartials(int partition, Operations operations) {
+        int count = requireNonNull(operations, "operations").size();
+        handle.run(id -> Native.updatePartialsIn(id, partition, operations.fields, count));
+    }
+
+    /** Sets any buffer, a tip too, from [C][N][S] values. */
+    public void setPartials(int buffer, double[] partials) {
+        requireNonNull(partials, "partials");
+        handle.run(id -> Native.setPartials(id, buffer, partials));
+    }
+
+    /** Reads any buffer into [C][N][S] true values, which on a large tree may underflow to 0. */
+    public void getPartials(int buffer, double[] partials) {
+        getPartials(buffer, partials, null);
+    }
+
+    /**
+     * Reads any buffer without underflow. The true value is partials[c][p][s] times 2 to the power
+     * exponents[c][p]. The largest of the S magnitudes is in [0.5, 1), unless all are 0.
+     *
+     * @param exponents receives [C][N] values; if it is null, partials receives true values
+     */
+    public void getPartials(int buffer, double[] partials, int[] exponents) {
+        requireNonNull(partials, "partials");
+        handle.run(id -> Native.getPartials(id, buffer, partials, exponents));
+    }
+
+    /** Runs what has been recorded. No result needs this; it is for timing. */
+    public void flush() {
+        handle.run(Native::flush);
+    }
+
+    // Likelihoods
+
+    /** Returns the log-likelihood at a root, with the frequencies and weights in slot model. */
+    public double rootLogLikelihood(int model, int buffer) {
+        return handle.get(id -> Native.rootLogLikelihood(id, model, buffer));
+    }
+
+    /** The same across the edge, with the given matrix, that joins two halves of a tree. */
+    public double edgeLogLikelihood(int model, int parent, int child, int matrix) {
+        return handle.get(id -> Native.edgeLogLikelihood(id, model, parent, child, matrix));
+    }
+
+    /**
+     * Adds the likelihoods of one or more components at each site, before the logarithm. All must
+     * ask for the same derivatives.
+     */
+    public Result evaluate(Component... components) {
+        int[] packed = Component.pack(components);
+        double[] result = new double[Result.WIDTH];
+        handle.run(id -> Native.evaluate(id, packed, result));
+        return new Result(result, 0);
+    }
+
+    /**
+     * Evaluates several distinct partitions at once.
+     *
+     * @param components the same number for each partition, one partition's after another's
+     * @param results receives a result for each partition
+     */
+    public void evaluateByPartition(int[] partitions, Component[] components, Result[] results) {
+        int count = requireNonNull(partitions, "partitions").length;
+        requireSameLength("results", requireNonNull(results, "results").length, "partitions",
+                          count);
+        int[] packed = Component.pack(components);
+        double[] values = new double[Math.multiplyExact(count, Result.WIDTH)];
+        Arrays.fill(values, Double.NaN);
+        HmsxException failure = null;
+        try {
+            handle.run(id -> Native.evaluateByPartition(id, partitions, packed, values));
+        } catch (HmsxException e) {
+            failure = e; // The partitions that are not at fault still have their results.
+        }
+        Arrays.setAll(results, k -> new Result(values, k));
+        if (failure != null)
+            throw failure;
+    }
+
+    /** Reads N unweighted site log-likelihoods, or derivatives, from the latest evaluation. */
+    public void getSiteValues(Order order, double[] values) {
+        requireNonNull(order, "order");
+        requireNonNull(values, "values");
+        handle.run(id -> Native.getSiteValues(id, order.ordinal(), values));
+    }
+
+    // Gradients
+
+    /** Fills a buffer with the frequencies in slot model: the root's pre-order partials. */
+    public void setRootPreorder(int buffer, int model) {
+        handle.run(id -> Native.setRootPreorder(id, buffer, model));
+    }
+
+    /** Computes pre-order partials: at each node, the likelihood of all that is not below it. */
+    public void updatePreorder(PreorderOperations operations) {
+        int count = requireNonNull(operations, "operations").size();
+        handle.run(id -> Native.updatePreorder(id, operations.fields, count));
+    }
+
+    /** The same, for the patterns of one partition. The others keep their values. */
+    public void updatePreorder(int partition, PreorderOperations operations) {
+        int count = requireNonNull(operations, "operations").size();
+        handle.run(id -> Native.updatePreorderIn(id, partition, operations.fields, count));
+    }
+
+    /**
+     * For each edge and pattern, computes g = sum_c w[c] (pre . D post) / sum_c w[c] (pre . post).
+     *
+     * @param weights the slot of the category weights w
+     * @param sums receives each edge's sum of g under the pattern weights; may be null
+     * @param squares receives the same sums of g * g; may be null
+     * @param byPattern receives g itself, as [edges][N]; may be null
+     */
+    public void edgeDerivatives(int weights, DerivativeEdges edges, double[] sums, double[] squares,
+                                double[] byPattern) {
+        int count = requireNonNull(edges, "edges").size();
+        if (sums != null)
+            requireAsMany("sums", sums, "edges", count);
+        if (squares != null)
+            requireAsMany("squares", squares, "edges", count);
+        handle.run(id -> {
+            Native.edgeDerivatives(id, weights, edges.fields, count, sums, squares, byPattern);
+        });
+    }
+
+    /**
+     * Computes the table from which gradients by the entries of Q are approximated: the sum, over
+     * edges and weighted patterns, of sum_c w[c] r[c] length pre[i] post[j] / sum_c w[c] (pre .
+     * post).
+     *
+     * @param rates the slot of the category rates r
+     * @param weights the slot of the category weights w
+     * @param table receives [S][S] values
+     */
+    public void crossProducts(int rates, int weights, CrossProductEdges edges, double[] table) {
+        int count = requireNonNull(edges, "edges").size();
+        requireNonNull(table, "table");
+        handle.run(id -> {
+            Native.crossProducts(id, rates, weights, edges.fields, edges.lengths, count, table);
+        });
+    }
+
+    // The library checks every length that it is given, but takes one for arrays that go together.
+    private static void requireAsMany(String name, double[] array, String other, int count) {
+        requireSameLength(name, requireNonNull(array, name).length, other, count);
+    }
+
+    private static void requireSameLength(String name, int length, String other, int count) {
+        if (length != count)
+            throw new IllegalArgumentException(name + " has " + length + " elements and " + other +
+                                               " has " + count + "; they must have as many");
+    }
+}

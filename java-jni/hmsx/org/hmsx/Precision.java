@@ -1,0 +1,11 @@
+package org.hmsx;
+
+/** How partials are held. Matrices are built, and site values summed, in double either way. */
+public enum Precision {
+    // The ordinals are the values of hmsx_precision.
+
+    /** 64-bit floating point. */
+    DOUBLE,
+    /** 32-bit floating point, which needs half the memory. */
+    SINGLE
+}
