@@ -20,7 +20,11 @@ check_LTLIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE .ci/run .clang-format .clang-tidy debian docs scripts
+
+# This tells scripts/common.sh that configure came with the sources.
+dist-hook:
+	echo '$(VERSION)' >'$(distdir)/.tarball-version'
 
 include m4/relocatable.mk
 include libhmsx/local.mk

@@ -12,6 +12,9 @@ AM_PROG_AR
 LT_INIT([disable-static dlopen])
 HMSX_RELOCATABLE
 PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; install pkg-config])])
+AC_CHECK_SIZEOF([void *])
+AC_SUBST([POINTER_BYTES], [$ac_cv_sizeof_void_p])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
@@ -31,6 +34,7 @@ HMSX_JAR
 HMSX_TESTS
 
 AC_CONFIG_FILES([libhmsx/hmsx.pc])
+AC_CONFIG_FILES([libhmsx/hmsx-config.cmake libhmsx/hmsx-config-version.cmake])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 

@@ -51,3 +51,6 @@ EXTRA_DIST += libhmsx/libhmsx.map
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = libhmsx/hmsx.pc
+
+cmakedir = $(libdir)/cmake/hmsx
+cmake_DATA = libhmsx/hmsx-config.cmake libhmsx/hmsx-config-version.cmake

@@ -84,11 +84,16 @@ configuration_digest() {
     {
         echo "$source_dir $* ${CC-} ${CFLAGS-} ${CPPFLAGS-} ${LDFLAGS-} ${JAVA_HOME-}"
         (cd "$source_dir" && cat configure.ac Makefile.am m4/hmsx_*.m4 &&
-            find . -path './build*' -prune -o -name local.mk -print0 | sort -z | xargs -0 cat)
+            find . -path './build*' -prune -o -name '*.mk' -print0 | sort -z | xargs -0 cat)
         for package in $(packages_in build test); do
             if is_installed "$package"; then echo "$package"; fi
         done
     } | cksum
+}
+
+# A release comes with its configure, and so builds where Autotools are old or absent.
+generate_configure() {
+    [ -f "$source_dir/.tarball-version" ] || autoreconf --install "$source_dir"
 }
 
 # configure_in FOLDER CONFIGURE_ARGUMENT...
@@ -106,8 +111,8 @@ configure_in() {
 
     say "Configuring in $folder"
     rm -rf "$folder" && mkdir -p "$folder" || return
-    if ! (cd "$source_dir" && autoreconf --install && cd "$folder" &&
-        "$source_dir/configure" "$@") >"$folder/setup.log" 2>&1; then
+    if ! (generate_configure && cd "$folder" && "$source_dir/configure" "$@") \
+        >"$folder/setup.log" 2>&1; then
         tail -n 30 "$folder/setup.log" >&2
         complain "Configuring failed; the whole log is $folder/setup.log"
         return 1

@@ -1,6 +1,7 @@
 bin_SCRIPTS += tools/hmsx-run
 CLEANFILES += tools/hmsx-run
 EXTRA_DIST += tools/hmsx-run.in
+dist_man1_MANS += tools/hmsx-run.1
 
 tools/hmsx-run: tools/hmsx-run.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) tools && \
