@@ -22,7 +22,6 @@ tests_support_libgenerators_la_SOURCES = \
 
 TESTS += $(script_tests)
 EXTRA_DIST += $(script_tests) tests/support/tap.sh tests/support/no_check.sh
-EXTRA_DIST += scripts/check scripts/common.sh scripts/packages scripts/quickstart
 
 if HAVE_CHECK
 check_PROGRAMS += $(unit_tests)
@@ -49,6 +48,7 @@ AM_TESTS_ENVIRONMENT = \
 	export HMSX_SOURCE_DIR='$(abs_top_srcdir)'; \
 	export HMSX_BUILD_DIR='$(abs_top_builddir)'; \
 	export HMSX_TEST_PREFIX='$(stage)$(prefix)'; \
+	export HMSX_TEST_LIB='$(PREFIX_TO_LIBDIR)'; \
 	export HMSX_PLUGIN_PATH='$(built_plugins)';
 
 # Shell tests use a real installation. Installing relinks libraries in place, so it waits until
@@ -73,6 +73,7 @@ include tests/likelihood/local.mk
 include tests/precision/local.mk
 include tests/mocks/local.mk
 include tests/core/local.mk
+include tests/packaging/local.mk
 include tests/beagle/local.mk
 include tests/java/local.mk
 include tests/examples/local.mk

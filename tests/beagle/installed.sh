@@ -7,7 +7,7 @@
 unset LD_LIBRARY_PATH _JAVA_OPTIONS
 prefix="$(pwd -P)/Jo's \"new\" prefix"
 cp -a "$HMSX_TEST_PREFIX" "$prefix"
-front=$prefix/lib/hmsx/beagle
+front=$prefix/$HMSX_TEST_LIB/hmsx/beagle
 run=$prefix/bin/hmsx-run
 
 exports() {
@@ -31,7 +31,7 @@ jni_exports_are_the_48_methods() {
 
 nothing_names_a_fixed_folder() {
     [ -z "$(find "$prefix" -name '*.la')" ]
-    [ -z "$(find "$prefix/lib" -maxdepth 1 -name 'libhmsbeagle*')" ]
+    [ -z "$(find "$prefix/$HMSX_TEST_LIB" -maxdepth 1 -name 'libhmsbeagle*')" ]
     find "$prefix" -type f -exec readelf --dynamic {} + 2>/dev/null |
         sed -n 's/.*(R\(UN\)\?PATH).*\[\(.*\)\]/\2/p' | tr : '\n' | tee paths
     [ -s paths ]
@@ -105,7 +105,7 @@ explains_itself() {
 
 warns_without_java() {
     cp -a "$prefix" bare
-    rm -f bare/lib/hmsx/beagle/libhmsbeagle-jni.so
+    rm -f "bare/$HMSX_TEST_LIB/hmsx/beagle/libhmsbeagle-jni.so"
     fails_with 0 "built without Java" bare/bin/hmsx-run true
 }
 

@@ -21,7 +21,7 @@ boundary() {
     grep -F "hmsx: setTipStates: the array states has length 699; the call needs 700" errors
 }
 
-if [ ! -f "$HMSX_TEST_PREFIX/lib/hmsx/beagle/libhmsbeagle-jni.so" ]; then
+if [ ! -f "$HMSX_TEST_PREFIX/$HMSX_TEST_LIB/hmsx/beagle/libhmsbeagle-jni.so" ]; then
     skip "the JNI boundary" "hmsx was built without Java"
 elif [ ! -f "$jar" ] || ! command -v javac >/dev/null; then
     skip "the JNI boundary" "it needs javac and libhmsbeagle-java"

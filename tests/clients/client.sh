@@ -13,7 +13,7 @@ need_client() {
     if ! command -v "$1" >/dev/null; then
         skip "$1 runs on hmsx" "$1 is not installed"
         finish
-    elif [ ! -f "$prefix/lib/hmsx/beagle/$2" ]; then
+    elif [ ! -f "$prefix/$HMSX_TEST_LIB/hmsx/beagle/$2" ]; then
         skip "$1 runs on hmsx" "hmsx was built without Java"
         finish
     fi

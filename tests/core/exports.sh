@@ -14,13 +14,6 @@ exports_equal_the_header() {
     diff declared exported
 }
 
-cannot_end_its_host() {
-    nm -D --undefined-only "$library" >imported
-    if grep -Ew '_?exit|_Exit|abort|__assert_fail|signal|sigaction|stdout|printf|puts' imported; then
-        return 1
-    fi
-}
-
 has_its_soname() {
     readelf -d "$library" | grep -F 'soname: [libhmsx.so.1]'
 }
@@ -33,7 +26,6 @@ a_moved_prefix_finds_its_plugins() {
 }
 
 check "the exports equal the header" exports_equal_the_header
-check "nothing that ends the host or prints is imported" cannot_end_its_host
 check "the soname is libhmsx.so.1" has_its_soname
 check "a moved prefix finds its plugins" a_moved_prefix_finds_its_plugins
 finish

@@ -114,11 +114,11 @@ works_when_moved() {
     info="$scratch/moved here/bin/hmsx-info"
     exits 0
     says 'Mock good card 0'
-    rm "moved here/lib/hmsx/plugins/hmsx-list-opencl"
+    rm "moved here/$HMSX_TEST_LIB/hmsx/plugins/hmsx-list-opencl"
     exits 0
-    says 'moved here/lib/hmsx/plugins/hmsx-list-opencl, which lists the devices: No such file'
-    printf '#!/bin/sh\necho nonsense >&3\n' >"moved here/lib/hmsx/plugins/hmsx-list-opencl"
-    chmod +x "moved here/lib/hmsx/plugins/hmsx-list-opencl"
+    says "moved here/$HMSX_TEST_LIB/hmsx/plugins/hmsx-list-opencl, which lists the devices: No such file"
+    printf '#!/bin/sh\necho nonsense >&3\n' >"moved here/$HMSX_TEST_LIB/hmsx/plugins/hmsx-list-opencl"
+    chmod +x "moved here/$HMSX_TEST_LIB/hmsx/plugins/hmsx-list-opencl"
     exits 0
     says 'gave no list of devices'
 }
@@ -136,7 +136,7 @@ checks_java() {
     holds '.java | .state == "loads" and (.message | test("^Java [0-9].*libhmsbeagle-jni.so$"))'
     cp -a "$HMSX_TEST_PREFIX" damaged
     info=$scratch/damaged/bin/hmsx-info
-    echo 'not a library' >damaged/lib/hmsx/beagle/libhmsbeagle-jni.so
+    echo 'not a library' >"damaged/$HMSX_TEST_LIB/hmsx/beagle/libhmsbeagle-jni.so"
     exits 1 --self-test --device cpu
     grep '^Java: FAILED: .* says: .*libhmsbeagle-jni.so' output
 }
@@ -160,7 +160,7 @@ check_on opencl "a hang at work fails" \
     fails_self_test hang-at-launch "no answer in 1 s" --time-limit 1 --device opencl
 check_on opencl "a moved prefix finds its helper" works_when_moved
 check_on pocl "the real kernels pass" passes_on_pocl
-if command -v java >/dev/null && [ -f "$HMSX_TEST_PREFIX/lib/hmsx/JniCheck.class" ]; then
+if command -v java >/dev/null && [ -f "$HMSX_TEST_PREFIX/$HMSX_TEST_LIB/hmsx/JniCheck.class" ]; then
     check "Java is checked" checks_java
 else
     skip "Java is checked" "there is no java, or hmsx was built without it"

@@ -7,6 +7,7 @@
 #     finish
 #
 # "make check" sets HMSX_SOURCE_DIR, HMSX_BUILD_DIR and HMSX_TEST_PREFIX, a staged installation.
+# HMSX_TEST_LIB is the way from there to the libraries, such as "lib" or "lib64".
 # The test starts in an empty folder, $scratch, which is removed when it ends.
 
 # An installation must find its own plugins.

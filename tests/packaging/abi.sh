@@ -1,0 +1,89 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2317 # check() calls the functions.
+# What the installed libraries and plugins import and export, and that their ABI has not drifted.
+# shellcheck source=tests/support/tap.sh
+. "$HMSX_SOURCE_DIR/tests/support/tap.sh"
+
+stored=$HMSX_SOURCE_DIR/tests/packaging
+libdir=$HMSX_TEST_PREFIX/$HMSX_TEST_LIB
+plugins=$libdir/hmsx/plugins
+mapfile -t libraries < <(find "$libdir" -type f \( -name '*.so' -o -name '*.so.*' \))
+
+# symbols --defined-only|--undefined-only FILE
+symbols() {
+    nm --dynamic "$1" "$2" | awk '{ sub(/@.*/, ""); print $NF }'
+}
+
+# imports_none PATTERN FILE...
+imports_none() {
+    local file status=0
+    [ $# -gt 1 ]
+    for file in "${@:2}"; do
+        symbols --undefined-only "$file" >imported
+        [ -s imported ]
+        if grep -Ex --label="$file" --with-filename "$1" <imported; then
+            status=1
+        fi
+    done
+    return "$status"
+}
+
+# The GPU plugins call sigaction, to put back the handlers that a driver has replaced.
+signals_are_left_alone() {
+    local file
+    imports_none '(__sysv_|bsd_)?signal|sigset' "${libraries[@]}"
+    for file in "${libraries[@]}"; do
+        case ${file##*/} in
+        hmsx-cuda.so | hmsx-opencl.so) ;;
+        *) imports_none sigaction "$file" ;;
+        esac
+    done
+}
+
+plugins_export_only_their_entry() {
+    local file
+    for file in "$plugins"/*.so; do
+        symbols --defined-only "$file" | diff - <(echo hmsx_plugin_entry)
+    done
+    imports_none 'hmsx_.*' "$plugins"/*.so
+}
+
+# same_abi DESCRIPTION LIBRARY
+same_abi() {
+    sh "$stored/describe_abi.sh" "$HMSX_TEST_PREFIX/include/hmsx" "$2" built.abi
+    if ! abidiff "$1" built.abi; then
+        echo 'If the change is meant, and old clients still work, run "make update-abi".'
+        return 1
+    fi
+}
+
+# notices_change DESCRIPTION LIBRARY FIELD: as if the field had been at another place before.
+notices_change() {
+    sed -z "s/bits='[0-9]*'\(>[[:space:]]*<var-decl name='$3'\)/bits='8'\1/g" "$1" >old.abi
+    same_abi old.abi "$2" >report || true
+    grep "$3' offset changed" report
+}
+
+check "no library imports a way to end its host" imports_none \
+    '_?exit|_Exit|quick_exit|abort|__assert.*|v?errx?|error(_at_line)?' "${libraries[@]}"
+check "no library imports a way to write to stdout" imports_none \
+    'stdout|(__)?v?printf(_chk)?|puts|putchar' "${libraries[@]}"
+check "no library installs a signal handler" signals_are_left_alone
+check "plugins export only their entry, and do not call libhmsx" plugins_export_only_their_entry
+
+if ! command -v abidiff >/dev/null; then
+    skip "the ABI is the stored one" "abigail-tools is not installed"
+elif ! readelf --file-header "$libdir/libhmsx.so" | grep -q 'Class: *ELF64'; then
+    skip "the ABI is the stored one" "the stored one is that of 64-bit machines"
+elif ! readelf --section-headers "$libdir/libhmsx.so" | grep -q debug_info; then
+    skip "the ABI is the stored one" "hmsx was built without -g"
+else
+    check "the ABI of libhmsx is the stored one" same_abi "$stored/libhmsx.abi" "$libdir/libhmsx.so"
+    check "the ABI of plugins is the stored one" same_abi "$stored/plugin.abi" \
+        "$plugins/hmsx-reference.so"
+    check "a moved field of hmsx.h is noticed" notices_change "$stored/libhmsx.abi" \
+        "$libdir/libhmsx.so" thread_limit
+    check "a moved field of plugin.h is noticed" notices_change "$stored/plugin.abi" \
+        "$plugins/hmsx-reference.so" first_matrix
+fi
+finish

@@ -1,0 +1,17 @@
+script_tests += \
+    tests/packaging/abi.sh \
+    tests/packaging/building.sh
+EXTRA_DIST += \
+    tests/packaging/CMakeLists.txt \
+    tests/packaging/client.c \
+    tests/packaging/describe_abi.sh \
+    tests/packaging/libhmsx.abi \
+    tests/packaging/plugin.abi
+
+# After a deliberate change to hmsx.h or plugin.h. It needs an x86-64 build by GCC, with -g.
+.PHONY: update-abi
+update-abi: libhmsx/libhmsx.la plugins/hmsx-reference.la
+	$(SHELL) $(srcdir)/tests/packaging/describe_abi.sh $(srcdir)/include/hmsx \
+	    libhmsx/$(LIBTOOL_OBJDIR)/libhmsx.so $(srcdir)/tests/packaging/libhmsx.abi
+	$(SHELL) $(srcdir)/tests/packaging/describe_abi.sh $(srcdir)/include/hmsx \
+	    plugins/$(LIBTOOL_OBJDIR)/hmsx-reference.so $(srcdir)/tests/packaging/plugin.abi
