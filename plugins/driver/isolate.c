@@ -77,6 +77,7 @@ static void watch(pid_t child, int printed, const shared_result *result, double 
         continue;
 
     if (end.si_pid == 0) {
+        outcome->ran_out_of_time = !result->returned;
         snprintf(outcome->ending, sizeof outcome->ending, "gave no answer in %g s", seconds);
     } else if (end.si_code == CLD_EXITED) {
         outcome->exit_status = end.si_status;

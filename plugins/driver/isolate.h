@@ -11,6 +11,7 @@ typedef struct isolation {
     char ending[128];  /* Unless the task returned: such as "crashed (Segmentation fault)". */
     char output[2048]; /* The end of what it printed, on either stream. */
     int exit_status;   /* If it called exit() or started a program that did; else -1. */
+    bool ran_out_of_time;
 } isolation;
 
 /*

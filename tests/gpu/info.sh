@@ -157,7 +157,7 @@ for driver in cuda opencl; do
     check_on $driver "a crash at work fails" fails_self_test crash-at-launch "the test crashed"
 done
 check_on opencl "a hang at work fails" \
-    fails_self_test hang-at-launch "no answer in 1 s" --time-limit 1 --device opencl
+    fails_self_test hang-at-launch "in 1 s; raise --time-limit" --time-limit 1 --device opencl
 check_on opencl "a moved prefix finds its helper" works_when_moved
 check_on pocl "the real kernels pass" passes_on_pocl
 if command -v java >/dev/null && [ -f "$HMSX_TEST_PREFIX/$HMSX_TEST_LIB/hmsx/JniCheck.class" ]; then

@@ -145,8 +145,9 @@ void test_device(const hmsx_device_info *device, hmsx_precision precision, int s
         return;
     }
     const char *printed = isolation_last_line(&outcome);
-    conclude(result, FAILED,
-             "the test %s%s%s%s; update the device's driver, if it has one, or use another device",
-             outcome.ending, *printed ? ", and last printed \"" : "", printed,
-             *printed ? "\"" : "");
+    conclude(
+        result, FAILED,
+        "the test %s%s%s%s; %supdate the device's driver, if it has one, or use another device",
+        outcome.ending, *printed ? ", and last printed \"" : "", printed, *printed ? "\"" : "",
+        outcome.ran_out_of_time ? "raise --time-limit for a slow compiler, " : "");
 }
