@@ -8,6 +8,7 @@ import org.hmsx.Instance;
 
 public final class Likelihood {
     public static void main(String[] arguments) {
+        String bases = "ACGT";
         String[] sequences = {"ACGTAC", "ACGTTC", "ACGA-T"};
 
         // The tree ((0:0.1, 1:0.2):0.05, 2:0.3), whose inner nodes are 3 and 4.
@@ -21,7 +22,7 @@ public final class Likelihood {
         try (Instance instance = Instance.builder(3, 4, 6).build()) {
             // A gap gives -1, which is Instance.MISSING.
             for (int tip = 0; tip < 3; tip++)
-                instance.setTipStates(tip, sequences[tip].chars().map("ACGT" ::indexOf).toArray());
+                instance.setTipStates(tip, sequences[tip].chars().map(bases::indexOf).toArray());
             instance.setEigenSystem(0, vectors, vectors, values);
             instance.setFrequencies(0, new double[] {0.25, 0.25, 0.25, 0.25});
             instance.setCategoryWeights(0, new double[] {1});

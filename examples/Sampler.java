@@ -15,6 +15,7 @@ import org.hmsx.MatrixUpdates;
 import org.hmsx.Operations;
 
 public final class Sampler {
+    private static final String BASES = "ACGT";
     /** Simulated on the tree (((0, 1), 2), (3, 4)). */
     private static final String[] SEQUENCES = {
         "GAGTGGTTCGACGTTCGGGTTGCCAGGCCGCAACTCTTGGGTCTTTGGAGCAGTCCTAAT",
@@ -135,7 +136,7 @@ public final class Sampler {
         double[] values = {0, -4.0 / 3, -4.0 / 3, -4.0 / 3};
         Instance instance = Instance.builder(SEQUENCES.length, 4, SEQUENCES[0].length()).build();
         for (int tip = 0; tip < SEQUENCES.length; tip++)
-            instance.setTipStates(tip, SEQUENCES[tip].chars().map("ACGT" ::indexOf).toArray());
+            instance.setTipStates(tip, SEQUENCES[tip].chars().map(BASES::indexOf).toArray());
         instance.setEigenSystem(0, vectors, vectors, values);
         instance.setFrequencies(0, new double[] {0.25, 0.25, 0.25, 0.25});
         instance.setCategoryWeights(0, new double[] {1});

@@ -44,7 +44,7 @@ java_jni_hmsx_libhmsx_jni_la_SOURCES = \
     java-jni/hmsx/queries.c \
     java-jni/hmsx/setters.c \
     java-jni/hmsx/updates.c
-java_jni_hmsx_libhmsx_jni_la_CPPFLAGS = $(jni_cppflags) -I$(java_work)/include
+java_jni_hmsx_libhmsx_jni_la_CPPFLAGS = $(jni_cppflags) -isystem $(java_work)/include
 java_jni_hmsx_libhmsx_jni_la_LIBADD = java-jni/common/libarrays.la
 java_jni_hmsx_libhmsx_jni_la_LDFLAGS = $(front_link_flags) -module -avoid-version \
     -Wl,--version-script=$(srcdir)/java-jni/hmsx/exports.map

@@ -29,6 +29,8 @@ static void throw_error(JNIEnv *env, jclass owner, hmsx_status status, const cha
     jmethodID fail = text ? (*env)->GetStaticMethodID(env, owner, "fail", "(I[B)V") : NULL;
     if (fail)
         (*env)->CallStaticVoidMethod(env, owner, fail, (jint)status, text);
+    /* It always throws, but Java 8's -Xcheck:jni warns in later calls unless it is asked. */
+    (*env)->ExceptionCheck(env);
 }
 
 bool check_status(JNIEnv *env, jclass owner, hmsx_status status)

@@ -20,9 +20,13 @@ compile_java() {
 }
 
 # Runs java under its JNI checks. They only warn, on stdout, so a warning is made a failure.
+# Without -Xrs, Java 8 would also warn that a background job ignores SIGINT.
 run_java() {
     local output status=0
-    output=$("$HMSX_TEST_JDK/bin/java" -XX:TieredStopAtLevel=1 -Xcheck:jni "$@") || status=$?
+    output=$("$HMSX_TEST_JDK/bin/java" -XX:TieredStopAtLevel=1 -Xcheck:jni -Xrs "$@") || status=$?
+    if [ "$status" -ne 0 ] || [[ ${output,,} == *warning* ]]; then
+        echo "$output" >&2
+        return 1
+    fi
     echo "$output"
-    [ "$status" -eq 0 ] && [[ ${output,,} != *warning* ]]
 }

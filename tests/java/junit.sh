@@ -15,7 +15,7 @@ run_all() {
     compile_java "$classpath" "$sources"/*.java
     mapfile -t names < <(basename --suffix=.java "$sources"/*Test.java)
     mkdir results
-    run_java -classpath "classes:$classpath" org.hmsx.Runner results "${names[@]/#/org.hmsx.}"
+    run_java -classpath "classes:$classpath" -Dtests="${names[*]}" org.hmsx.Runner
 }
 
 passed() {

@@ -9,20 +9,21 @@ import org.junit.runner.JUnitCore;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 
-/** Runner FOLDER CLASS... writes a file for each test, which holds "passed" or the failure. */
+/**
+ * Runs the classes in the property "tests", and writes a file for each test in ./results, which
+ * holds "passed" or the failure. Given arguments, Java 8's own launcher would trip -Xcheck:jni.
+ */
 public final class Runner extends RunListener {
-    private final String folder;
     private String outcome;
 
-    private Runner(String folder) {
-        this.folder = folder;
+    private Runner() {
     }
 
     public static void main(String[] arguments) throws ClassNotFoundException {
         JUnitCore junit = new JUnitCore();
-        junit.addListener(new Runner(arguments[0]));
-        for (int i = 1; i < arguments.length; i++)
-            junit.run(Class.forName(arguments[i]));
+        junit.addListener(new Runner());
+        for (String name : System.getProperty("tests").split(" "))
+            junit.run(Class.forName("org.hmsx." + name));
     }
 
     @Override
@@ -44,6 +45,6 @@ public final class Runner extends RunListener {
 
     private void record(Description test, String text) throws IOException {
         String name = test.getClassName() + "." + test.getMethodName();
-        Files.write(Paths.get(folder, name), Collections.singleton(text));
+        Files.write(Paths.get("results", name), Collections.singleton(text));
     }
 }
