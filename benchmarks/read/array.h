@@ -37,7 +37,8 @@ struct buffer {
 /* Makes room for so many more bytes, and a NUL after them. */
 static inline bool buffer_reserve(struct buffer *buffer, size_t more)
 {
-    return RESERVE(buffer->bytes, buffer->capacity, buffer->length + more + 1);
+    bool reserved = RESERVE(buffer->bytes, buffer->capacity, buffer->length + more + 1);
+    return reserved && buffer->bytes != NULL; /* Which the static analyser cannot infer. */
 }
 
 /* Leaves the bytes a string. */

@@ -32,7 +32,7 @@ static bool translate_tips(const struct nexus *nexus, const struct translation *
         char *label = tree->names[node];
         if (label == NULL)
             continue;
-        int key = names_find(&table->keys, label);
+        int key = table->names.count > 0 ? names_find(&table->keys, label) : NO_NAME;
         char *name =
             strdup(key != NO_NAME ? table->names.list[key]->text : nexus_taxon_name(nexus, label));
         if (name == NULL)

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Every sample means the same, however it was saved.
+# shellcheck disable=SC2317 # check() calls the functions.
 # shellcheck source=tests/support/tap.sh
 . "$HMSX_SOURCE_DIR/tests/support/tap.sh"
 export LC_ALL=C
