@@ -23,8 +23,8 @@ run_c() {
     libdir=$(dirname "$(installed libhmsx.so)")
     # pkg-config's flags cannot hold the spaces that the build's folder may have.
     ln -sfn "$HMSX_TEST_PREFIX" prefix
-    read -ra flags < <(PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config \
-        --define-variable=prefix="$PWD/prefix" --cflags --libs hmsx)
+    export PKG_CONFIG_PATH=$PWD/prefix${libdir#"$HMSX_TEST_PREFIX"}/pkgconfig
+    read -ra flags < <(pkg-config --cflags --libs hmsx)
     cc -std=c99 -Wall -Wextra -pedantic -Werror "$examples/$1.c" "${flags[@]}" "${@:2}" -o "$1"
     LD_LIBRARY_PATH=$libdir "./$1" >output
     cat output
