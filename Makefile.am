@@ -1,7 +1,7 @@
 # Each folder adds its own targets, in its local.mk.
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include
+AM_CPPFLAGS = -D_GNU_SOURCE $(PORTABILITY_CPPFLAGS) -I$(srcdir)/include
 AM_CFLAGS = -std=gnu11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
 
 plugindir = $(pkglibdir)/plugins

@@ -21,6 +21,10 @@ WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+# glibc defines C11's CMPLX only for GCC.
+AC_CHECK_DECL([CMPLX], [], [PORTABILITY_CPPFLAGS=-DCMPLX=__builtin_complex], [#include <complex.h>])
+AC_SUBST([PORTABILITY_CPPFLAGS])
+
 AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl-dev])])
 
 HMSX_CPU_PLUGIN

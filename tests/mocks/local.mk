@@ -23,3 +23,4 @@ tests_mocks_hmsx_spy_la_SOURCES = tests/mocks/spy.c tests/mocks/spy.h
 tests_mocks_hmsx_spy_la_CPPFLAGS = $(AM_CPPFLAGS) -DBUILT_PLUGINS='"$(built_plugins)"'
 tests_mocks_hmsx_spy_la_LDFLAGS = $(mock_link_flags)
 tests_mocks_hmsx_spy_la_LIBADD = -ldl -lm
+EXTRA_DIST += tests/mocks/cuda/.clang-tidy
