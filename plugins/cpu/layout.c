@@ -67,7 +67,7 @@ static size_t segments_in(const hmsx_state *state, const struct partition *parti
     const size_t least_fixed =
         FIXED_CUT_PATTERNS + FIXED_CUT_BLOCKS * block_patterns(&state->engine);
     const size_t limit = state->fixed_cut ? smaller(FIXED_CUT_THREADS, all_patterns / least_fixed)
-                                          : (size_t)state->shape.thread_limit;
+                                          : (size_t)state->pacing.threads;
     const size_t share = (limit * patterns + all_patterns / 2) / all_patterns;
     const size_t work = patterns * row_work(&state->engine);
     const size_t threads = smaller(share, work / MIN_SEGMENT_WORK);

@@ -35,7 +35,7 @@ bool layout_set_partitions(hmsx_state *state, size_t partition_count, const int3
 /* Sorts the patterns by the tips that are set. It is due once, before the first computation. */
 bool layout_sort(hmsx_state *state);
 
-/* Cuts the segments anew, for shape.thread_limit. */
+/* Cuts the segments anew, for pacing.threads. */
 bool layout_recut(hmsx_state *state);
 
 /*

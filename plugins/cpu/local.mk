@@ -9,6 +9,7 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/layout.c plugins/cpu/layout.h \
 	plugins/cpu/likelihood.c plugins/cpu/likelihood.h \
 	plugins/cpu/matrices.c plugins/cpu/matrices.h \
+	plugins/cpu/pacing.c plugins/cpu/pacing.h \
 	plugins/cpu/partials.c plugins/cpu/partials.h \
 	plugins/cpu/pool.c plugins/cpu/pool.h \
 	plugins/cpu/preorder.c plugins/cpu/preorder.h \

@@ -113,6 +113,7 @@ static hmsx_status create(const hmsx_shape *shape, hmsx_state **out)
     state->shape.kernel = NULL;
     state->engine = choose_engine(shape);
     state->account.host = host;
+    state->pacing = pacing_start(shape->thread_limit, shape->buffer_count);
 
     const hmsx_status status = status_of(
         state, matrix_store_init(&state->matrices, &state->account, &state->engine, shape) &&
@@ -132,11 +133,13 @@ static void get_usage(const hmsx_state *state, hmsx_usage *usage)
 
 static hmsx_status set_thread_limit(hmsx_state *state, int32_t thread_limit)
 {
-    const int32_t before = state->shape.thread_limit;
-    state->shape.thread_limit = thread_limit;
+    const struct pacing before = state->pacing;
+    state->pacing = pacing_start(thread_limit, state->shape.buffer_count);
     const bool done = add_workspaces(state, (size_t)thread_limit) && layout_recut(state);
-    if (!done)
-        state->shape.thread_limit = before;
+    if (done)
+        state->shape.thread_limit = thread_limit;
+    else
+        state->pacing = before;
     return status_of(state, done);
 }
 

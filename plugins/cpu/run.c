@@ -11,9 +11,6 @@
 /* Multiply-adds, a few microseconds' worth, that make it worth handing work to one more thread. */
 #define WORK_PER_THREAD 60e3
 
-/* What a matrix's exponentials cost, for each state and category, in multiply-adds. */
-#define WORK_PER_EXPONENTIAL 30.0
-
 struct job {
     hmsx_state *state;
     const hmsx_plan *plan;
@@ -55,10 +52,12 @@ static bool run_matrices(struct job *job)
     if (plan->matrix_count > 0) {
         if (!exponentials_prepare(&job->state->matrices, plan, &job->state->workspaces[0]))
             return false;
-        const struct geometry *geometry = &job->state->engine.geometry;
-        const double work = (double)(plan->matrix_count * geometry->categories * geometry->states) *
-                            ((double)(geometry->states * geometry->stride) + WORK_PER_EXPONENTIAL);
-        const int threads = threads_for(job->state, work);
+        /* A four-state matrix is built in about the time that it takes to reach another core. */
+        const struct engine *engine = &job->state->engine;
+        const double work =
+            (double)(plan->matrix_count * engine->geometry.states * row_work(engine));
+        const bool stays_here = engine->rows->build_from_cube && job->state->segments.count == 1;
+        const int threads = stays_here ? 1 : threads_for(job->state, 2 * work);
         job->matrix_shares = smaller((size_t)threads, plan->matrix_count);
         team_run(build_matrices, job, job->matrix_shares, threads);
     }
@@ -220,11 +219,17 @@ bool run_plan(hmsx_state *state, const hmsx_plan *plan)
     const double passes = (double)(plan->partials_count + 2 * plan->likelihood_count) /
                               (double)state->order.partition_count +
                           2.0 * (double)gradient_edges(plan);
-    team_run(run_segment, &job, state->segments.count,
-             threads_for(state, passes * work_per_pass(state)));
+    const int wanted = (int)smaller((size_t)threads_for(state, passes * work_per_pass(state)),
+                                    state->segments.count);
+    const int granted = team_run(run_segment, &job, state->segments.count, wanted);
     if (job.failed)
         return false;
     report_likelihoods(&job);
     report_gradient(&job);
+
+    const int threads_before = state->pacing.threads;
+    pacing_record(&state->pacing, passes, wanted, granted);
+    if (state->pacing.threads != threads_before)
+        layout_recut(state); /* If memory is short, the old cut serves as well. */
     return true;
 }

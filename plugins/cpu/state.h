@@ -4,6 +4,7 @@
 
 #include "layout.h"
 #include "matrices.h"
+#include "pacing.h"
 #include "workspace.h"
 
 struct hmsx_state {
@@ -13,6 +14,7 @@ struct hmsx_state {
     struct matrix_store matrices;
     struct pattern_order order;
     struct segment_list segments;
+    struct pacing pacing;
     bool fixed_cut;               /* See layout_fix_cut. */
     struct workspace *workspaces; /* One for each thread. */
     size_t workspace_count;

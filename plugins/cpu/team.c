@@ -123,8 +123,8 @@ static void run_alone(team_task *task, void *context, size_t count)
 }
 
 /* Not inlined, so that the serial path does not pay for its frame. */
-__attribute__((noinline)) static void run_with_help(team_task *task, void *context, size_t count,
-                                                    int thread_limit)
+__attribute__((noinline)) static int run_with_help(team_task *task, void *context, size_t count,
+                                                   int thread_limit)
 {
     pthread_once(&start_once, start_members);
     atomic_fetch_add(&roster.busy_threads, 1);
@@ -146,14 +146,17 @@ __attribute__((noinline)) static void run_with_help(team_task *task, void *conte
         give_back(&loan, start, run_together(&job, &loan, start));
     }
     atomic_fetch_sub(&roster.busy_threads, 1);
+    return loan.count + 1;
 }
 
-void team_run(team_task *task, void *context, size_t count, int thread_limit)
+int team_run(team_task *task, void *context, size_t count, int thread_limit)
 {
     float_mode callers_mode = float_mode_enter();
+    int threads = 1;
     if (count > 1 && thread_limit > 1 && atomic_load(&budget) > 1)
-        run_with_help(task, context, count, thread_limit);
+        threads = run_with_help(task, context, count, thread_limit);
     else
         run_alone(task, context, count);
     float_mode_restore(callers_mode);
+    return threads;
 }

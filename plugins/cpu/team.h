@@ -12,8 +12,9 @@ typedef void team_task(void *context, size_t index, int lane);
  * and returns when all have ended. The caller works too, and alone if no other thread can help.
  * Where it can, an index goes to the thread that ran it last time, whose caches hold its data.
  * Tasks run with floating-point traps off and denormals flushed to zero, on every thread.
+ * Returns how many threads were offered the work.
  */
-void team_run(team_task *task, void *context, size_t count, int thread_limit);
+int team_run(team_task *task, void *context, size_t count, int thread_limit);
 
 /* Tells the team how many threads the process may run, callers included. Starts none. */
 void team_set_budget(int thread_count);

@@ -30,5 +30,6 @@ TCase *member_cases(void);
 TCase *host_cases(void);
 TCase *limit_cases(void);
 TCase *backoff_cases(void);
+TCase *pacing_cases(void);
 
 #endif

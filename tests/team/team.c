@@ -8,5 +8,6 @@ Suite *test_suite(void)
     suite_add_tcase(suite, host_cases());
     suite_add_tcase(suite, limit_cases());
     suite_add_tcase(suite, backoff_cases());
+    suite_add_tcase(suite, pacing_cases());
     return suite;
 }
