@@ -184,6 +184,24 @@ static bool take_matrix(const struct nexus *nexus, const struct matrix_format *f
     return true;
 }
 
+/* Without its ';' a command would swallow the FORMAT after it, and change what the cells mean. */
+static bool skip_other_command(struct cursor *cursor, int first_line)
+{
+    struct cursor skipped = *cursor;
+    if (!nexus_skip_command(cursor))
+        return false;
+    while (skipped.at < cursor->at) {
+        if (starts_with(skipped.at, "FORMAT ") && skipped.line > first_line)
+            return fail_here(&skipped, "expected ';' before FORMAT");
+        if (is_quote(*skipped.at))
+            break;
+        skipped.at += strcspn(skipped.at, "\n[;'\"");
+        if (!skip_filler(&skipped))
+            return false;
+    }
+    return true;
+}
+
 /* Takes a block's commands as far as its matrix. */
 static bool take_block(struct nexus *nexus, struct matrix_format *format, struct parts *parts)
 {
@@ -202,7 +220,8 @@ static bool take_block(struct nexus *nexus, struct matrix_format *format, struct
             return fail_at(cursor->source, first_line, "this block has no MATRIX");
 
         bool settings = nexus_command_is(nexus, "DIMENSIONS") || nexus_command_is(nexus, "FORMAT");
-        if (!(settings ? nexus_take_settings(cursor, format, parts) : nexus_skip_command(cursor)))
+        if (!(settings ? nexus_take_settings(cursor, format, parts)
+                       : skip_other_command(cursor, nexus->command.line)))
             return false;
     }
     return false;
