@@ -47,6 +47,7 @@ AC_MSG_NOTICE([hmsx $PACKAGE_VERSION will be installed in $prefix
   Java:         $java_summary
   CUDA:         $cuda_summary
   OpenCL:       $opencl_summary
+  MPI:          $mpi_summary
   CPU kernels:  $cpu_kernels
   Vector math:  $vector_math_summary
   Threads:      $threads_summary])

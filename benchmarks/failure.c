@@ -1,20 +1,28 @@
 #include "failure.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 _Noreturn void fail(enum exit_status status, const char *format, ...)
 {
+    char message[4096];
     va_list arguments;
     va_start(arguments, format);
-    fputs("hmsx-bench: ", stderr);
-    vfprintf(stderr, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
-    if (status == EXIT_USAGE)
-        fputs("Try 'hmsx-bench --help'.\n", stderr);
+    /* In one write, so that the messages of ranks do not mingle, and over any line of progress. */
+    fprintf(stderr, "%shmsx-bench: %s\n", isatty(STDERR_FILENO) ? "\r\033[K" : "", message);
     exit((int)status);
+}
+
+void finish_output(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail(EXIT_CANNOT_RUN, "cannot write the output: %s", strerror(errno));
 }
 
 void *allocate(size_t count, size_t size)
@@ -24,4 +32,23 @@ void *allocate(size_t count, size_t size)
         fail(EXIT_CANNOT_RUN, "out of memory: %.0f more bytes are needed",
              (double)count * (double)size);
     return memory;
+}
+
+void *duplicate(const void *original, size_t count, size_t size)
+{
+    return memcpy(allocate(count, size), original, count * size);
+}
+
+void append_text(char **text, const char *format, ...)
+{
+    char *addition, *whole;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&addition, format, arguments);
+    va_end(arguments);
+    if (length < 0 || asprintf(&whole, "%s%s", *text ? *text : "", addition) < 0)
+        fail(EXIT_CANNOT_RUN, "out of memory");
+    free(addition);
+    free(*text);
+    *text = whole;
 }

@@ -1,24 +1,67 @@
+bench_cppflags = $(AM_CPPFLAGS) -I$(srcdir)
+
 # Models, trees and alignments, apart from the program so that tests can link them.
 noinst_LTLIBRARIES += benchmarks/libdata.la
 benchmarks_libdata_la_SOURCES = \
-	benchmarks/alignment.c benchmarks/alignment.h \
+	benchmarks/data/alignment.c benchmarks/data/alignment.h \
+	benchmarks/data/codons.c benchmarks/data/codons.h \
+	benchmarks/data/encoding.c benchmarks/data/encoding.h \
+	benchmarks/data/families.c benchmarks/data/families.h \
+	benchmarks/data/gamma.c benchmarks/data/gamma.h \
+	benchmarks/data/model.c benchmarks/data/model.h \
+	benchmarks/data/paml.c benchmarks/data/protein_tables.c benchmarks/data/protein.h \
+	benchmarks/data/patterns.c benchmarks/data/patterns.h \
+	benchmarks/data/quick_tree.c benchmarks/data/quick_tree.h \
+	benchmarks/data/random.h \
+	benchmarks/data/simulation.c benchmarks/data/simulation.h \
+	benchmarks/data/spec.c benchmarks/data/spec.h \
+	benchmarks/data/spec_model.c benchmarks/data/spec_model.h \
+	benchmarks/data/tree.c benchmarks/data/tree.h \
 	benchmarks/failure.c benchmarks/failure.h \
-	benchmarks/gamma.c benchmarks/gamma.h \
-	benchmarks/model.c benchmarks/model.h \
-	benchmarks/patterns.c benchmarks/patterns.h \
-	benchmarks/random.h \
-	benchmarks/simulation.c benchmarks/simulation.h \
-	benchmarks/tree.c benchmarks/tree.h
-benchmarks_libdata_la_CPPFLAGS = $(AM_CPPFLAGS) $(LAPACKE_CFLAGS)
-benchmarks_libdata_la_LIBADD = $(LAPACKE_LIBS) -lm
+	benchmarks/sampler.c benchmarks/sampler.h
+benchmarks_libdata_la_CPPFLAGS = $(bench_cppflags) $(LAPACKE_CFLAGS)
+benchmarks_libdata_la_LIBADD = benchmarks/read/libread.la $(LAPACKE_LIBS) -lm
 
 bin_PROGRAMS += benchmarks/hmsx-bench
 benchmarks_hmsx_bench_SOURCES = \
 	benchmarks/main.c \
-	benchmarks/likelihood.c benchmarks/likelihood.h \
+	benchmarks/check.c benchmarks/check.h \
+	benchmarks/cluster/cluster.c benchmarks/cluster/cluster.h benchmarks/cluster/module.h \
+	benchmarks/cluster/placement.c benchmarks/cluster/placement.h \
+	benchmarks/cluster/survey.c benchmarks/cluster/survey.h \
+	benchmarks/engines/beagle.c \
+	benchmarks/engines/beagle_library.c benchmarks/engines/beagle_library.h \
+	benchmarks/engines/engine.h \
+	benchmarks/engines/hmsx.c \
+	benchmarks/engines/split.c \
+	benchmarks/engines/tips.c \
 	benchmarks/options.c benchmarks/options.h \
 	benchmarks/problem.c benchmarks/problem.h \
-	benchmarks/report.c benchmarks/report.h \
-	benchmarks/timing.c benchmarks/timing.h
+	benchmarks/reference.c benchmarks/reference.h \
+	benchmarks/report/json.c \
+	benchmarks/report/progress.c benchmarks/report/progress.h \
+	benchmarks/report/ranking.c \
+	benchmarks/report/report.h \
+	benchmarks/report/settings.c \
+	benchmarks/report/text.c \
+	benchmarks/setups.c benchmarks/setups.h \
+	benchmarks/timing.c benchmarks/timing.h \
+	benchmarks/trial.c benchmarks/trial.h
+benchmarks_hmsx_bench_CPPFLAGS = $(bench_cppflags) $(JANSSON_CFLAGS) \
+	-DMPI_MODULE_IN_LIBDIR='"$(PACKAGE)/hmsx-bench-mpi.so"'
 benchmarks_hmsx_bench_LDFLAGS = $(program_link_flags)
-benchmarks_hmsx_bench_LDADD = benchmarks/libdata.la libhmsx/libhmsx.la
+benchmarks_hmsx_bench_LDADD = benchmarks/libdata.la libhmsx/libhmsx.la $(PRECISION_JANSSON_LIBS) -ldl
+
+benchmoduledir = $(pkglibdir)
+benchmodule_LTLIBRARIES =
+if HAVE_MPI
+benchmodule_LTLIBRARIES += benchmarks/hmsx-bench-mpi.la
+benchmarks_hmsx_bench_mpi_la_SOURCES = benchmarks/cluster/module.c
+benchmarks_hmsx_bench_mpi_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+benchmarks_hmsx_bench_mpi_la_LDFLAGS = $(plugin_link_flags)
+benchmarks_hmsx_bench_mpi_la_LIBADD = $(MPI_LIBS)
+endif
+
+dist_man1_MANS += benchmarks/hmsx-bench.1
+slurmscriptdir = $(pkgdatadir)
+dist_slurmscript_DATA = benchmarks/hmsx-bench.sbatch

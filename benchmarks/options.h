@@ -2,19 +2,39 @@
 #ifndef HMSX_BENCH_OPTIONS_H
 #define HMSX_BENCH_OPTIONS_H
 
+#include "data/codons.h"
+#include "data/spec.h"
+
 #include <hmsx/hmsx.h>
 
-/* Where and how a likelihood is computed. */
-struct setup {
-    const char *device; /* NULL for the library's default. */
-    hmsx_precision precision;
-    int thread_limit; /* 0 for the library's default. */
-};
+enum work { WORK_FULL, WORK_PARTIAL, WORK_GRADIENT, WORK_KINDS };
+extern const char *const work_names[WORK_KINDS];
+extern const char *const precision_names[2];
 
+enum { MAX_CHOICES = 32 };
+
+/* What was not given is NULL or 0, unless it has a default. */
 struct options {
+    const char *alignment_path, *tree_path, *model;
+    enum data_type type;
+    struct genetic_code code;
+
     int taxon_count, site_count, state_count;
+    double branch_length;
+    bool random_tips;
     uint64_t seed;
-    struct setup setup;
+
+    int device_count, thread_choice_count;
+    const char *devices[MAX_CHOICES];
+    int thread_choices[MAX_CHOICES];
+    bool precisions[2]; /* By hmsx_precision. */
+    bool works[WORK_KINDS];
+    const char *kernel, *against;
+    double seconds;
+    int checked_patterns;
+
+    bool json, split, alone;
+    double slow_factor;
 };
 
 /* Exits after --help, --version or a usage error. */

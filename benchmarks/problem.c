@@ -1,15 +1,192 @@
 #include "problem.h"
 
-#include "simulation.h"
+#include "data/encoding.h"
+#include "data/quick_tree.h"
+#include "data/simulation.h"
+#include "data/spec_model.h"
+#include "failure.h"
+
+#include <stdlib.h>
+
+enum { MAX_SIMULATED_CHARACTERS = 1000000000, DEFAULT_MK_STATES = 2 };
+
+/* As in IQ-TREE. Lengths are often rounded to 0, which would make the data impossible. */
+static const double length_for_zero = 1e-6;
+
+static const char *const default_models[] = {
+    [DATA_DNA] = "HKY+F+G4",
+    [DATA_PROTEIN] = "LG+G4",
+    [DATA_CODON] = "GY+F3X4",
+    [DATA_STANDARD] = "MK+G4",
+};
+
+static const enum read_data_type file_types[] = {
+    [DATA_ANY] = READ_UNKNOWN, [DATA_DNA] = READ_DNA,           [DATA_PROTEIN] = READ_PROTEIN,
+    [DATA_CODON] = READ_DNA,   [DATA_STANDARD] = READ_STANDARD,
+};
+
+static void require(bool succeeded, const struct read_error *error)
+{
+    if (!succeeded)
+        fail(EXIT_USAGE, "%s", error->message);
+}
+
+static void take_tree(struct problem *problem, struct read_tree *file,
+                      const struct read_alignment *taxa)
+{
+    struct read_error error;
+    for (int node = 1; node < file->node_count; node++) {
+        if (file->lengths[node] == 0) {
+            file->lengths[node] = length_for_zero;
+            problem->raised_lengths++;
+        }
+    }
+    struct read_binary_tree binary;
+    require(read_match_tree(file, taxa, &binary, &error), &error);
+    problem->tree =
+        (struct tree){binary.tip_count, binary.node_count, binary.parents, binary.lengths};
+    problem->tree_source = TREE_FROM_FILE;
+    problem->guessed_lengths = binary.missing_lengths;
+}
+
+static void take_model(struct problem *problem, const struct spec *spec,
+                       const struct alignment *alignment, const struct genetic_code *code)
+{
+    problem->model = spec_model(spec, alignment, code);
+    problem->model_text = spec->text;
+    problem->model_has_defaults = spec->has_defaults;
+}
+
+/* ---- From an alignment's file ---- */
+
+static void settle_type(struct problem *problem, const struct read_alignment *file,
+                        const struct spec *spec)
+{
+    enum data_type found = file->type == READ_DNA       ? DATA_DNA
+                           : file->type == READ_PROTEIN ? DATA_PROTEIN
+                                                        : DATA_STANDARD;
+    if (spec == NULL && problem->type == DATA_ANY)
+        problem->type = found;
+    if (spec != NULL && file_types[problem->type] != file->type)
+        fail(EXIT_USAGE, "%s: holds %s data, and %s is for %s data%s", file->path,
+             data_type_name(found), spec->family.name, data_type_name(problem->type),
+             file->type_declared ? "" : "; if the file was misjudged, say so with --type");
+}
+
+static void load(struct problem *problem, const struct options *options, const struct spec *spec,
+                 struct random *random)
+{
+    struct read_error error;
+    struct read_alignment file;
+    require(read_alignment(options->alignment_path, file_types[options->type], &file, &error),
+            &error);
+    if (file.taxon_count < 2)
+        fail(EXIT_USAGE, "%s: has one sequence, and a tree needs two", file.path);
+    settle_type(problem, &file, spec);
+    problem->alignment = problem->type == DATA_CODON ? encode_codons(&file, &options->code)
+                                                     : encode_characters(&file);
+
+    struct spec chosen = spec ? *spec : spec_parse(default_models[problem->type]);
+    take_model(problem, &chosen, &problem->alignment, &options->code);
+
+    if (options->tree_path != NULL) {
+        struct read_tree tree;
+        require(read_tree(options->tree_path, &tree, &error), &error);
+        take_tree(problem, &tree, &file);
+        read_tree_free(&tree);
+        if (problem->guessed_lengths > 0)
+            fill_missing_lengths(&problem->tree, &problem->alignment, random);
+    } else {
+        problem->tree = quick_tree(&problem->alignment, random);
+        problem->tree_source = TREE_BUILT;
+    }
+    read_alignment_free(&file);
+}
+
+/* ---- By simulation ---- */
+
+static void load_tree_alone(struct problem *problem, const struct options *options)
+{
+    struct read_error error;
+    struct read_tree tree;
+    require(read_tree(options->tree_path, &tree, &error), &error);
+    struct read_alignment taxa = {.path = tree.path,
+                                  .names = allocate((size_t)tree.tip_count, sizeof(char *))};
+    for (int node = 0; node < tree.node_count; node++)
+        if (tree.names[node] != NULL)
+            taxa.names[taxa.taxon_count++] = tree.names[node];
+    take_tree(problem, &tree, &taxa);
+    free(taxa.names);
+    read_tree_free(&tree);
+    for (int node = 0; node < problem->tree.node_count; node++)
+        if (isnan(problem->tree.lengths[node]))
+            problem->tree.lengths[node] = options->branch_length;
+}
+
+static int simulated_state_count(enum data_type type, const struct options *options)
+{
+    int asked = options->state_count;
+    int count = type == DATA_DNA       ? 4
+                : type == DATA_PROTEIN ? AMINO_ACIDS
+                : type == DATA_CODON   ? options->code.state_count
+                : asked > 0            ? asked
+                : type == DATA_ANY     ? 4
+                                       : DEFAULT_MK_STATES;
+    if (asked > 0 && asked != count)
+        fail(EXIT_USAGE, "--states is %d, but %s data have %d", asked, data_type_name(type), count);
+    return count;
+}
+
+static void simulate(struct problem *problem, const struct options *options,
+                     const struct spec *spec, struct random *random)
+{
+    if (options->tree_path != NULL)
+        load_tree_alone(problem, options);
+    int taxon_count = options->tree_path ? problem->tree.tip_count : options->taxon_count;
+    long long character_count = (long long)taxon_count * options->site_count;
+    if (character_count > MAX_SIMULATED_CHARACTERS)
+        fail(EXIT_USAGE, "taxa times --sites is %lld, and may be at most %d", character_count,
+             MAX_SIMULATED_CHARACTERS);
+    if (options->tree_path == NULL) {
+        problem->tree = simulate_tree(taxon_count, options->branch_length, random);
+        problem->tree_source = TREE_SIMULATED;
+    }
+
+    int state_count = simulated_state_count(problem->type, options);
+    if (problem->type == DATA_ANY) {
+        problem->model = simulate_model(state_count, random);
+        append_text(&problem->model_text, "GTR+G4 with random parameters");
+    } else {
+        /* With nothing to count yet, counted frequencies are equal. */
+        struct alignment nothing = {.state_count = state_count};
+        struct spec chosen = spec ? *spec : spec_parse(default_models[problem->type]);
+        take_model(problem, &chosen, &nothing, &options->code);
+    }
+    problem->alignment =
+        options->random_tips
+            ? simulate_noise(&problem->model, taxon_count, options->site_count, random)
+            : simulate_alignment(&problem->model, &problem->tree, options->site_count, random);
+}
 
 struct problem problem_create(const struct options *options)
 {
     struct random random = {options->seed};
-    struct problem problem;
-    problem.tree = simulate_tree(options->taxon_count, &random);
-    problem.model = simulate_model(options->state_count, &random);
-    problem.alignment =
-        simulate_alignment(&problem.model, &problem.tree, options->site_count, &random);
+    struct problem problem = {.type = options->type};
+    struct spec parsed;
+    const struct spec *spec = NULL;
+    if (options->model != NULL) {
+        parsed = spec_parse(options->model);
+        spec = &parsed;
+        problem.type = spec->family.type;
+        if (options->type != DATA_ANY && options->type != problem.type)
+            fail(EXIT_USAGE, "--type says %s, but %s is for %s data", data_type_name(options->type),
+                 spec->family.name, data_type_name(problem.type));
+    }
+
+    if (options->alignment_path != NULL)
+        load(&problem, options, spec, &random);
+    else
+        simulate(&problem, options, spec, &random);
     problem.patterns = patterns_find(&problem.alignment);
     return problem;
 }
@@ -20,4 +197,5 @@ void problem_free(struct problem *problem)
     alignment_free(&problem->alignment);
     model_free(&problem->model);
     tree_free(&problem->tree);
+    free(problem->model_text);
 }

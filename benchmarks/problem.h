@@ -1,11 +1,13 @@
-/* All that a likelihood depends on. */
+/* All that a likelihood depends on, read from files or simulated. */
 #ifndef HMSX_BENCH_PROBLEM_H
 #define HMSX_BENCH_PROBLEM_H
 
-#include "model.h"
+#include "data/model.h"
+#include "data/patterns.h"
+#include "data/tree.h"
 #include "options.h"
-#include "patterns.h"
-#include "tree.h"
+
+enum tree_source { TREE_FROM_FILE, TREE_BUILT, TREE_SIMULATED };
 
 /* Taxon i of the alignment is tip i of the tree. */
 struct problem {
@@ -13,6 +15,13 @@ struct problem {
     struct tree tree;
     struct alignment alignment;
     struct patterns patterns;
+
+    enum data_type type;
+    char *model_text;
+    bool model_has_defaults;
+    enum tree_source tree_source;
+    int guessed_lengths; /* Branches for which the tree's file gave no length. */
+    int raised_lengths;  /* Those for which it gave 0. */
 };
 
 struct problem problem_create(const struct options *options);

@@ -3,28 +3,33 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MAX_BATCHES = 101 };
+enum { MIN_BATCHES = 3, PLANNED_BATCHES = 25, MAX_BATCHES = 101 };
 
 static const double warm_up_share = 0.2;
 
-static double seconds_now(void)
+double seconds_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-/* Runs the work once, and again until the time is up. Returns the seconds per run. */
-static double run_batch(timed_work *work, void *context, double seconds, long *next_run)
+struct runner {
+    timed_work *work;
+    void *context;
+    timing_clock *clock;
+    long next_run;
+    double now;
+};
+
+/* Returns the seconds per run. */
+static double run_batch(struct runner *runner, long size)
 {
-    long first_run = *next_run;
-    double start = seconds_now();
-    double elapsed;
-    do {
-        work(context, (*next_run)++);
-        elapsed = seconds_now() - start;
-    } while (elapsed < seconds);
-    return elapsed / (double)(*next_run - first_run);
+    double start = runner->now;
+    for (long i = 0; i < size; i++)
+        runner->work(runner->context, runner->next_run++);
+    runner->now = runner->clock();
+    return (runner->now - start) / (double)size;
 }
 
 static int compare_doubles(const void *left, const void *right)
@@ -33,24 +38,36 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-struct timing time_work(timed_work *work, void *context, double seconds)
+double lower_median(double *values, int count)
 {
-    long next_run = 0;
-    run_batch(work, context, warm_up_share * seconds, &next_run);
-    long warm_up_runs = next_run;
+    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+    return values[(count - 1) / 2];
+}
+
+struct timing time_work(timed_work *work, void *context, double seconds, long least_batch,
+                        timing_clock *clock)
+{
+    struct runner runner = {work, context, clock, .now = clock()};
+    double start = runner.now;
+    do
+        run_batch(&runner, runner.next_run / 2 + 1);
+    while (runner.now - start < warm_up_share * seconds);
+
+    long size = (long)(seconds / PLANNED_BATCHES * (double)runner.next_run / (runner.now - start));
+    if (size < least_batch)
+        size = least_batch;
 
     double batches[MAX_BATCHES];
-    size_t count = 0;
-    double end = seconds_now() + seconds;
-    do {
-        batches[count++] = run_batch(work, context, seconds / MAX_BATCHES, &next_run);
-    } while (count < MAX_BATCHES && seconds_now() < end);
+    int count = 0;
+    double end = runner.now + seconds;
+    while (count < MIN_BATCHES || (count < MAX_BATCHES && runner.now < end))
+        batches[count++] = run_batch(&runner, size);
 
-    qsort(batches, count, sizeof batches[0], compare_doubles);
+    double median = lower_median(batches, count);
     return (struct timing){
-        .median = (batches[(count - 1) / 2] + batches[count / 2]) / 2,
+        .median = median,
         .lower_quartile = batches[count / 4],
         .upper_quartile = batches[count - 1 - count / 4],
-        .run_count = next_run - warm_up_runs,
+        .run_count = size * count,
     };
 }

@@ -20,6 +20,7 @@ install-data-hook:
 	@$(define_remove_installed); \
 	remove_installed '$(plugindir)' .la $(plugin_LTLIBRARIES); \
 	remove_installed '$(jnidir)' .la $(jni_LTLIBRARIES); \
+	remove_installed '$(benchmoduledir)' .la $(benchmodule_LTLIBRARIES); \
 	remove_installed '$(beagledir)' .la $(beagle_LTLIBRARIES)
 
 uninstall-hook:
@@ -27,4 +28,5 @@ uninstall-hook:
 	remove_installed '$(libdir)' '.so*' $(lib_LTLIBRARIES); \
 	remove_installed '$(plugindir)' '.so*' $(plugin_LTLIBRARIES); \
 	remove_installed '$(jnidir)' '.so*' $(jni_LTLIBRARIES); \
+	remove_installed '$(benchmoduledir)' '.so*' $(benchmodule_LTLIBRARIES); \
 	remove_installed '$(beagledir)' '.so*' $(beagle_LTLIBRARIES)

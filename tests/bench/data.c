@@ -1,8 +1,8 @@
 /* The models, trees and alignments of hmsx-bench, against closed forms. */
-#include "benchmarks/gamma.h"
-#include "benchmarks/patterns.h"
-#include "benchmarks/simulation.h"
-#include "tests/support/suite.h"
+#include "benchmarks/data/gamma.h"
+#include "benchmarks/data/patterns.h"
+#include "benchmarks/data/simulation.h"
+#include "work.h"
 
 #include <string.h>
 
@@ -82,7 +82,7 @@ START_TEST(patterns_of_two_tips_are_as_frequent_as_the_model_says)
     enum { SITES = 200000 };
     struct random random = {(uint64_t)_i};
     struct model model = simulate_model(_i, &random);
-    struct tree tree = simulate_tree(2, &random);
+    struct tree tree = simulate_tree(2, 1, &random);
     tree.lengths[0] = 0.2;
     tree.lengths[1] = 0.5;
     struct alignment alignment = simulate_alignment(&model, &tree, SITES, &random);
@@ -108,7 +108,7 @@ END_TEST
 START_TEST(equal_columns_become_one_pattern)
 {
     static const uint16_t columns[][2] = {{0, 1}, {1, 0}, {0, 1}, {0, 257}, {1, 0}, {0, 1}};
-    struct alignment alignment = alignment_create(2, 6);
+    struct alignment alignment = alignment_create(2, 6, 300);
     memcpy(alignment.states, columns, sizeof columns);
     struct patterns patterns = patterns_find(&alignment);
 
@@ -134,5 +134,6 @@ Suite *test_suite(void)
     tcase_add_test(cases, equal_columns_become_one_pattern);
     Suite *suite = suite_create("bench");
     suite_add_tcase(suite, cases);
+    suite_add_tcase(suite, work_cases());
     return suite;
 }

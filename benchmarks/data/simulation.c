@@ -1,11 +1,10 @@
 #include "simulation.h"
 
-#include "failure.h"
+#include "benchmarks/failure.h"
 
 #include <stdlib.h>
 
 /* Typical of a gene sampled across an order of animals. */
-static const double mean_branch_length = 0.05;
 static const double gamma_shape = 0.5;
 enum { CATEGORY_COUNT = 4 };
 
@@ -31,7 +30,7 @@ struct model simulate_model(int state_count, struct random *random)
     return model;
 }
 
-struct tree simulate_tree(int tip_count, struct random *random)
+struct tree simulate_tree(int tip_count, double mean_branch_length, struct random *random)
 {
     struct tree tree = tree_create(tip_count);
     int *orphans = allocate((size_t)tip_count, sizeof *orphans);
@@ -69,11 +68,14 @@ static int pick_weighted(const double *weights, int count, double total, struct 
 /* Draws each substitution in turn, which needs no transition matrix. */
 static int evolve(const struct model *model, int state, double time, struct random *random)
 {
+    /* After this long the state is forgotten, and drawing each step would only take time. */
+    if (time > 1000)
+        return pick_weighted(model->frequencies, model->state_count, 1, random);
     for (;;) {
         const double *rates = model->rate_matrix + (size_t)state * (size_t)model->state_count;
         double leaving_rate = -rates[state];
         time -= random_exponential(random) / leaving_rate;
-        if (time < 0)
+        if (time < 0 || leaving_rate <= 0)
             return state;
         state = pick_weighted(rates, model->state_count, leaving_rate, random);
     }
@@ -82,7 +84,7 @@ static int evolve(const struct model *model, int state, double time, struct rand
 struct alignment simulate_alignment(const struct model *model, const struct tree *tree,
                                     int site_count, struct random *random)
 {
-    struct alignment alignment = alignment_create(tree->tip_count, site_count);
+    struct alignment alignment = alignment_create(tree->tip_count, site_count, model->state_count);
     int *states = allocate((size_t)tree->node_count, sizeof *states);
     int root = tree->node_count - 1;
 
@@ -99,5 +101,14 @@ struct alignment simulate_alignment(const struct model *model, const struct tree
             column[tip] = (uint16_t)states[tip];
     }
     free(states);
+    return alignment;
+}
+
+struct alignment simulate_noise(const struct model *model, int taxon_count, int site_count,
+                                struct random *random)
+{
+    struct alignment alignment = alignment_create(taxon_count, site_count, model->state_count);
+    for (size_t i = 0; i < (size_t)taxon_count * (size_t)site_count; i++)
+        alignment.states[i] = (uint16_t)random_below(random, model->state_count);
     return alignment;
 }

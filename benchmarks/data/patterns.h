@@ -11,6 +11,10 @@ struct patterns {
 };
 
 struct patterns patterns_find(const struct alignment *alignment);
+
+/* A copy of `count` patterns, from number `first` on. */
+struct patterns patterns_slice(const struct patterns *patterns, int first, int count);
+
 void patterns_free(struct patterns *patterns);
 
 #endif

@@ -1,6 +1,6 @@
 #include "model.h"
 
-#include "failure.h"
+#include "benchmarks/failure.h"
 #include "gamma.h"
 
 #include <lapacke.h>
@@ -31,6 +31,8 @@ static void set_rate_matrix(struct model *model, const double *exchangeabilities
         }
         mean_rate -= model->frequencies[i] * q[i * n + i];
     }
+    if (!(mean_rate > 0 && isfinite(mean_rate)))
+        fail(EXIT_USAGE, "the model's rates are all 0, or too large");
     for (size_t i = 0; i < n * n; i++)
         q[i] /= mean_rate;
 }
@@ -61,10 +63,24 @@ static void decompose(struct model *model)
     free(symmetric);
 }
 
+static void set_categories(struct model *model, const struct model_parameters *parameters)
+{
+    int varying = parameters->category_count;
+    double varying_share = 1 - parameters->invariant_share;
+    gamma_category_rates(parameters->gamma_shape, varying, model->category_rates);
+    for (int category = 0; category < varying; category++) {
+        model->category_rates[category] /= varying_share;
+        model->category_weights[category] = varying_share / varying;
+    }
+    if (model->category_count > varying)
+        model->category_weights[varying] = parameters->invariant_share;
+}
+
 struct model model_create(const struct model_parameters *parameters)
 {
     size_t states = (size_t)parameters->state_count;
-    size_t categories = (size_t)parameters->category_count;
+    int category_count = parameters->category_count + (parameters->invariant_share > 0);
+    size_t categories = (size_t)category_count;
     struct model model = {
         .state_count = parameters->state_count,
         .frequencies = allocate(states, sizeof(double)),
@@ -72,17 +88,14 @@ struct model model_create(const struct model_parameters *parameters)
         .eigenvectors = allocate(states * states, sizeof(double)),
         .inverse_eigenvectors = allocate(states * states, sizeof(double)),
         .eigenvalues = allocate(states, sizeof(double)),
-        .category_count = parameters->category_count,
+        .category_count = category_count,
         .category_rates = allocate(categories, sizeof(double)),
         .category_weights = allocate(categories, sizeof(double)),
     };
     set_frequencies(&model, parameters->frequencies);
     set_rate_matrix(&model, parameters->exchangeabilities);
     decompose(&model);
-
-    gamma_category_rates(parameters->gamma_shape, model.category_count, model.category_rates);
-    for (int category = 0; category < model.category_count; category++)
-        model.category_weights[category] = 1.0 / model.category_count;
+    set_categories(&model, parameters);
     return model;
 }
 

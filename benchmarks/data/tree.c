@@ -1,6 +1,6 @@
 #include "tree.h"
 
-#include "failure.h"
+#include "benchmarks/failure.h"
 
 #include <hmsx/hmsx.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "patterns.h"
 
-#include "failure.h"
+#include "benchmarks/failure.h"
 #include "random.h"
 
 #include <stdlib.h>
@@ -43,6 +43,15 @@ struct patterns patterns_find(const struct alignment *alignment)
     }
     free(slots);
     return patterns;
+}
+
+struct patterns patterns_slice(const struct patterns *patterns, int first, int count)
+{
+    return (struct patterns){
+        .count = count,
+        .first_sites = duplicate(patterns->first_sites + first, (size_t)count, sizeof(int)),
+        .weights = duplicate(patterns->weights + first, (size_t)count, sizeof(double)),
+    };
 }
 
 void patterns_free(struct patterns *patterns)

@@ -1,0 +1,10 @@
+/* Finds the ranks that stand out from the others. */
+#ifndef HMSX_BENCH_SURVEY_H
+#define HMSX_BENCH_SURVEY_H
+
+#include "benchmarks/report/report.h"
+
+/* Marks results that are slow or differ from their peers', and judges each rank. */
+void judge_ranks(struct report *report);
+
+#endif

@@ -1,0 +1,35 @@
+/* Aligned sequences, as state numbers. */
+#ifndef HMSX_BENCH_ALIGNMENT_H
+#define HMSX_BENCH_ALIGNMENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MAX_AMBIGUITIES = 256 };
+
+/* With S states, the number S is an unknown state, and S + 1 + k is one of ambiguities[k]. */
+struct alignment {
+    int taxon_count, site_count, state_count;
+    uint16_t *states; /* [site][taxon] */
+    int ambiguity_count;
+    uint32_t ambiguities[MAX_AMBIGUITIES]; /* A bit for each state. */
+};
+
+struct alignment alignment_create(int taxon_count, int site_count, int state_count);
+void alignment_free(struct alignment *alignment);
+
+/* Whether a number in the alignment can stand for the state. */
+static inline bool alignment_allows(const struct alignment *alignment, int number, int state)
+{
+    if (number <= alignment->state_count)
+        return number == state || number == alignment->state_count;
+    return alignment->ambiguities[number - alignment->state_count - 1] >> state & 1;
+}
+
+static inline uint16_t *alignment_column(const struct alignment *alignment, int site)
+{
+    return alignment->states + (size_t)site * (size_t)alignment->taxon_count;
+}
+
+#endif

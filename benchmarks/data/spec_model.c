@@ -1,0 +1,168 @@
+#include "spec_model.h"
+
+#include "benchmarks/failure.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHARING_ROUNDS = 8 }; /* As in IQ-TREE. */
+
+static void normalize(double *values, int count)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += values[i];
+    for (int i = 0; i < count; i++)
+        values[i] = sum > 0 ? values[i] / sum : 1.0 / count;
+}
+
+/* The eigen system divides by frequencies. The least is too small to show in a likelihood. */
+static void normalize_above_zero(double *frequencies, int count)
+{
+    const double least = 1e-11;
+    normalize(frequencies, count);
+    for (int i = 0; i < count; i++)
+        frequencies[i] = fmax(frequencies[i], least);
+}
+
+/* How often each number occurs in the alignment, for free(). */
+static double *count_numbers(const struct alignment *alignment)
+{
+    double *counts = allocate((size_t)alignment->state_count + 1 + MAX_AMBIGUITIES, sizeof *counts);
+    for (size_t i = 0; i < (size_t)alignment->taxon_count * (size_t)alignment->site_count; i++)
+        counts[alignment->states[i]]++;
+    return counts;
+}
+
+/* An ambiguous character is shared among its states, by the frequencies of the round before. */
+static void count_frequencies(const struct alignment *alignment, double *frequencies)
+{
+    int n = alignment->state_count;
+    double *counts = count_numbers(alignment);
+    double *shares = allocate((size_t)n, sizeof *shares);
+    normalize(frequencies, n);
+    for (int round = 0; round < SHARING_ROUNDS; round++) {
+        memcpy(shares, counts, (size_t)n * sizeof *shares);
+        for (int number = n; number <= n + alignment->ambiguity_count; number++) {
+            double allowed = 0;
+            for (int state = 0; state < n; state++)
+                allowed += alignment_allows(alignment, number, state) * frequencies[state];
+            for (int state = 0; state < n && allowed > 0; state++)
+                if (alignment_allows(alignment, number, state))
+                    shares[state] += counts[number] * frequencies[state] / allowed;
+        }
+        normalize(shares, n);
+        memcpy(frequencies, shares, (size_t)n * sizeof *shares);
+    }
+    free(shares);
+    free(counts);
+}
+
+static void count_bases(const struct alignment *alignment, const struct genetic_code *code,
+                        bool by_position, double bases[3][4])
+{
+    double *counts = count_numbers(alignment);
+    for (int position = 0; position < 3; position++) {
+        for (int state = 0; state < code->state_count; state++)
+            for (int counted = 0; counted < 3; counted++)
+                if (counted == position || !by_position)
+                    bases[position][codon_base(code, state, counted)] += counts[state];
+        normalize_above_zero(bases[position], 4);
+    }
+    free(counts);
+}
+
+static void set_given_frequencies(const struct spec_values *given, int state_count,
+                                  double *frequencies)
+{
+    if (given->count != state_count)
+        fail(EXIT_USAGE, "--model: +F has %d values, and the data have %d states", given->count,
+             state_count);
+    double sum = 0;
+    for (int state = 0; state < state_count; state++)
+        sum += frequencies[state] = given->at[state];
+    if (fabs(sum - 1) > 0.011)
+        fail(EXIT_USAGE, "--model: the values of +F sum to %g, not 1", sum);
+}
+
+static void set_frequencies(const struct spec *spec, const struct alignment *alignment,
+                            const struct genetic_code *code, double bases[3][4],
+                            double *frequencies)
+{
+    int n = alignment->state_count;
+    switch (spec->frequency_kind) {
+    case FREQUENCIES_EQUAL:
+        break;
+    case FREQUENCIES_COUNTED:
+        count_frequencies(alignment, frequencies);
+        break;
+    case FREQUENCIES_GIVEN:
+        set_given_frequencies(&spec->frequencies, n, frequencies);
+        break;
+    case FREQUENCIES_OF_TABLE:
+        memcpy(frequencies, spec->table + PROTEIN_PAIRS, AMINO_ACIDS * sizeof *frequencies);
+        break;
+    case FREQUENCIES_1X4:
+    case FREQUENCIES_3X4:
+        count_bases(alignment, code, spec->frequency_kind == FREQUENCIES_3X4, bases);
+        for (int state = 0; state < n; state++)
+            frequencies[state] = bases[0][codon_base(code, state, 0)] *
+                                 bases[1][codon_base(code, state, 1)] *
+                                 bases[2][codon_base(code, state, 2)];
+        break;
+    }
+    normalize_above_zero(frequencies, n);
+}
+
+static double codon_exchangeability(const struct spec *spec, const struct genetic_code *code,
+                                    double bases[3][4], const double *frequencies, int from, int to)
+{
+    int position = codon_changed_position(code, from, to);
+    if (position < 0)
+        return 0;
+    double rate = 1;
+    if (code->amino_acids[from] != code->amino_acids[to])
+        rate *= spec->rates.at[0];
+    int target = codon_base(code, to, position);
+    bool is_transition = abs(codon_base(code, from, position) - target) == 2;
+    if (is_transition && spec->rates.count > 1)
+        rate *= spec->rates.at[1];
+    return spec->family.by_target_base ? rate * bases[position][target] / frequencies[to] : rate;
+}
+
+struct model spec_model(const struct spec *spec, const struct alignment *alignment,
+                        const struct genetic_code *code)
+{
+    int n = alignment->state_count;
+    double bases[3][4] = {{0}};
+    double *frequencies = allocate((size_t)n, sizeof *frequencies);
+    set_frequencies(spec, alignment, code, bases, frequencies);
+
+    double *rates = allocate((size_t)n * (size_t)(n - 1) / 2, sizeof *rates);
+    for (int i = 0; i < n; i++) {
+        for (int j = i + 1; j < n; j++) {
+            int pair = pair_index(n, i, j);
+            if (spec->family.type == DATA_CODON)
+                rates[pair] = codon_exchangeability(spec, code, bases, frequencies, i, j);
+            else if (spec->has_table)
+                rates[pair] = spec->table[j * (j - 1) / 2 + i];
+            else if (spec->family.type == DATA_DNA && spec->family.classes[pair] != '0')
+                rates[pair] = spec->rates.at[spec->family.classes[pair] - '1'];
+            else
+                rates[pair] = 1;
+        }
+    }
+
+    struct model model = model_create(&(struct model_parameters){
+        .state_count = n,
+        .exchangeabilities = rates,
+        .frequencies = frequencies,
+        .category_count = spec->category_count,
+        .gamma_shape = spec->gamma_shape,
+        .invariant_share = spec->invariant_share,
+    });
+    free(rates);
+    free(frequencies);
+    return model;
+}

@@ -1,0 +1,195 @@
+/* docs/bench.md describes each member. */
+#include "report.h"
+
+#include "benchmarks/failure.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SCHEMA_VERSION = 1 };
+
+/* The bytes of the character that starts the text, or 0 if they are not UTF-8. */
+static size_t character_length(const char *text)
+{
+    for (size_t length = 1; length <= strnlen(text, 4); length++) {
+        json_t *probe = json_stringn(text, length);
+        json_decref(probe);
+        if (probe != NULL)
+            return length;
+    }
+    return 0;
+}
+
+/* A byte that is not UTF-8 becomes the four characters \xNN. NULL and "" become null. */
+static json_t *text_value(const char *text)
+{
+    if (text == NULL || *text == '\0')
+        return json_null();
+    json_t *value = json_string(text);
+    if (value != NULL)
+        return value;
+    char *valid = NULL;
+    while (*text != '\0') {
+        size_t length = character_length(text);
+        if (length == 0)
+            append_text(&valid, "\\x%02x", (unsigned char)*text++);
+        else
+            append_text(&valid, "%.*s", (int)length, text);
+        text += length;
+    }
+    value = json_string(valid);
+    free(valid);
+    return value;
+}
+
+static json_t *real_value(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+static json_t *count_value(uint64_t number)
+{
+    return number > 0 ? json_integer((json_int_t)number) : json_null();
+}
+
+static void put(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) != 0)
+        fail(EXIT_CANNOT_RUN, "out of memory");
+}
+
+static void push(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) != 0)
+        fail(EXIT_CANNOT_RUN, "out of memory");
+}
+
+static json_t *reals_value(const double *numbers, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        push(array, real_value(numbers[i]));
+    return array;
+}
+
+static void put_problem(json_t *root, const struct report *report)
+{
+    const struct options *options = report->options;
+    const struct problem *problem = report->problem;
+    const struct model *model = &problem->model;
+    static const char *const sources[] = {"file", "built", "simulated"};
+    char seed[24]; /* Text, since readers of JSON keep only 53 bits of a number. */
+    snprintf(seed, sizeof seed, "%" PRIu64, options->seed);
+    put(root, "seed", text_value(seed));
+    put(root, "alignment",
+        json_pack("{s:o, s:s, s:i, s:i, s:i, s:i, s:b}", "file",
+                  text_value(options->alignment_path), "type", data_type_name(problem->type),
+                  "taxa", problem->tree.tip_count, "sites", problem->alignment.site_count,
+                  "patterns", problem->patterns.count, "states", model->state_count, "random_tips",
+                  options->random_tips));
+    put(root, "tree",
+        json_pack("{s:o, s:s, s:i, s:i}", "file", text_value(options->tree_path), "source",
+                  sources[problem->tree_source], "guessed_lengths", problem->guessed_lengths,
+                  "raised_lengths", problem->raised_lengths));
+    put(root, "model",
+        json_pack("{s:o, s:b, s:o, s:o, s:o}", "spec", text_value(problem->model_text),
+                  "has_defaults", problem->model_has_defaults, "frequencies",
+                  reals_value(model->frequencies, model->state_count), "category_rates",
+                  reals_value(model->category_rates, model->category_count), "category_weights",
+                  reals_value(model->category_weights, model->category_count)));
+    put(root, "check",
+        json_pack("{s:i, s:b, s:i}", "patterns", report->reference->count, "sampled",
+                  report->reference->count < problem->patterns.count, "undetermined_patterns",
+                  report->reference->undetermined_count));
+}
+
+static json_t *work_value(const struct report *report, const struct result *result, enum work work)
+{
+    const struct measurement *measurement = &result->works[work];
+    const struct timing *timing = &measurement->timing;
+    if (timing->run_count == 0)
+        return json_null();
+    json_t *object = json_object();
+    put(object, "seconds", real_value(timing->median));
+    put(object, "lower_quartile", real_value(timing->lower_quartile));
+    put(object, "upper_quartile", real_value(timing->upper_quartile));
+    put(object, "runs", json_integer(timing->run_count));
+    put(object, "memory_bytes", count_value(measurement->memory_bytes));
+    put(object, "error", real_value(measurement->error));
+    put(object, "speedup", real_value(report_speedup(report, result, work)));
+    return object;
+}
+
+static json_t *result_value(const struct report *report, const struct result *result)
+{
+    bool on_beagle = result->setup.on_beagle;
+    json_t *object = json_object();
+    put(object, "library", text_value(on_beagle ? "beagle" : "hmsx"));
+    put(object, "version", text_value(result->details.version));
+    put(object, "device", text_value(result->details.device));
+    put(object, "description", text_value(result->details.description));
+    put(object, "kernel", text_value(result->details.kernel));
+    put(object, "precision", text_value(precision_names[result->setup.precision]));
+    put(object, "threads", json_integer(result->details.thread_count));
+    put(object, "rescaling", text_value(on_beagle ? rescaling_name(result->setup.rescaling) : ""));
+    put(object, "rank", json_integer(result->rank));
+    put(object, "split_over", count_value((uint64_t)result->rank_count));
+    put(object, "status", text_value(outcome_names[result->outcome]));
+    put(object, "message", text_value(result->message));
+    put(object, "place", count_value((uint64_t)report_place(report, result)));
+    put(object, "log_likelihood", real_value(result->log_likelihood));
+    for (int work = 0; work < WORK_KINDS; work++)
+        put(object, work_names[work], work_value(report, result, work));
+    return object;
+}
+
+static json_t *rank_value(const struct rank_report *rank, int number)
+{
+    return json_pack("{s:i, s:o, s:o, s:b, s:s, s:o}", "rank", number, "host",
+                     text_value(rank->placement.host), "processors",
+                     text_value(rank->placement.processors), "shares_processors",
+                     rank->placement.shares_processors, "status", outcome_names[rank->outcome],
+                     "message", text_value(rank->message));
+}
+
+static json_t *best_value(const struct report *report, const struct result *best)
+{
+    static const char *const clients[] = {"beast1", "beastx", "beast2", "mrbayes"};
+    if (best == NULL)
+        return json_null();
+    json_t *object = json_object();
+    put(object, "result", json_integer(best - report->results));
+    for (int client = 0; client < CLIENT_COUNT; client++) {
+        char *settings = report->options->split ? NULL : client_settings(client, best);
+        put(object, clients[client], text_value(settings));
+        free(settings);
+    }
+    return object;
+}
+
+void print_json_report(const struct report *report)
+{
+    const struct result *best = report_best(report);
+    json_t *root = json_object(), *results = json_array(), *ranks = json_array();
+    put(root, "schema", text_value("hmsx-bench"));
+    put(root, "schema_version", json_integer(SCHEMA_VERSION));
+    put(root, "version", text_value(hmsx_version()));
+    put(root, "log_likelihood", real_value(best ? best->log_likelihood : NAN));
+    put_problem(root, report);
+    put(root, "against", text_value(report->options->against));
+    for (int i = 0; i < report->result_count; i++)
+        push(results, result_value(report, &report->results[i]));
+    put(root, "results", results);
+    for (int i = 0; i < report->rank_count; i++)
+        push(ranks, rank_value(&report->ranks[i], i));
+    put(root, "ranks", ranks);
+    put(root, "best", best_value(report, best));
+
+    if (json_dumpf(root, stdout, JSON_INDENT(2)) != 0 && !ferror(stdout))
+        fail(EXIT_CANNOT_RUN, "out of memory");
+    putchar('\n');
+    json_decref(root);
+}

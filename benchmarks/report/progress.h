@@ -1,0 +1,8 @@
+/* One line on stderr that is rewritten, if that is a terminal. */
+#ifndef HMSX_BENCH_PROGRESS_H
+#define HMSX_BENCH_PROGRESS_H
+
+void show_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void clear_progress(void);
+
+#endif

@@ -1,0 +1,281 @@
+#include "sampler.h"
+
+#include "failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double accepted_share = 0.3, topology_share = 0.25;
+
+/* Moves across branches of length 0 could make the data impossible. */
+static const double shortest_in_chain = 1e-6;
+
+static int root_of(const struct sampler *sampler)
+{
+    return sampler->tree.node_count - 1;
+}
+
+static int sibling_of(const struct sampler *sampler, int node)
+{
+    const int32_t *pair = sampler->children[sampler->tree.parents[node]];
+    return pair[pair[0] == node];
+}
+
+/* Depth first keeps partials in a CPU's cache. For a GPU, BEAST goes level by level. */
+static void order_nodes(struct sampler *sampler)
+{
+    int32_t *waiting = allocate((size_t)sampler->tree.node_count, sizeof *waiting);
+    int first = 0, end = 0, count = 0;
+    waiting[end++] = root_of(sampler);
+    while (first < end) {
+        int node = sampler->by_level ? waiting[first++] : waiting[--end];
+        sampler->order[count++] = node;
+        for (int side = 0; side < 2 && node >= sampler->tree.tip_count; side++)
+            waiting[end++] = sampler->children[node][side];
+    }
+    free(waiting);
+    sampler->order_is_stale = false;
+}
+
+static void set_tree(struct sampler *sampler, const struct tree *tree)
+{
+    size_t nodes = (size_t)tree->node_count;
+    memcpy(sampler->tree.parents, tree->parents, nodes * sizeof *tree->parents);
+    memcpy(sampler->tree.lengths, tree->lengths, nodes * sizeof *tree->lengths);
+    for (int node = 0; node < tree->node_count; node++) {
+        sampler->children[node][0] = sampler->children[node][1] = HMSX_NONE;
+        sampler->update.buffers[node] = sampler->matrices[node] = node;
+    }
+    for (int node = 0; node < root_of(sampler); node++) {
+        int32_t *pair = sampler->children[tree->parents[node]];
+        pair[pair[0] != HMSX_NONE] = node;
+    }
+    sampler->swap_count = 0;
+    order_nodes(sampler);
+}
+
+static void plan_descent(struct sampler *sampler)
+{
+    int nodes = sampler->tree.node_count;
+    for (int k = 0; k < sampler->descent.count; k++) {
+        int node = sampler->order[k + 1], sibling = sibling_of(sampler, node);
+        sampler->descent.operations[k] = (hmsx_preorder_operation){
+            nodes + node, nodes + sampler->tree.parents[node], node, sibling, sibling};
+        sampler->descent.edges[k] = (hmsx_derivative_edge){node, nodes + node, root_of(sampler)};
+    }
+}
+
+struct sampler sampler_create(struct engine *engine, const struct tree *tree,
+                              const struct setup *setup)
+{
+    size_t nodes = (size_t)tree->node_count;
+    struct sampler sampler = {
+        .engine = engine,
+        .start = tree,
+        /* Ranks add up their slopes in the order of the descent, whatever their devices. */
+        .by_level = setup->is_gpu && !engine->spans_ranks,
+        .keeps_factors = setup->rescaling == RESCALE_DYNAMIC,
+        .tree = tree_create(tree->tip_count),
+        .children = allocate(nodes, sizeof *sampler.children),
+        .matrices = allocate(nodes, sizeof(int32_t)),
+        .order = allocate(nodes, sizeof(int32_t)),
+        .update = {.matrices = allocate(nodes, sizeof(int32_t)),
+                   .lengths = allocate(nodes, sizeof(double)),
+                   .operations = allocate(nodes, sizeof(hmsx_operation)),
+                   .buffers = allocate(nodes, sizeof(int32_t))},
+        .descent = {.count = tree->node_count - 1,
+                    .operations = allocate(nodes, sizeof(hmsx_preorder_operation)),
+                    .edges = allocate(nodes, sizeof(hmsx_derivative_edge))},
+    };
+    set_tree(&sampler, tree);
+    plan_descent(&sampler);
+    return sampler;
+}
+
+void sampler_free(struct sampler *sampler)
+{
+    tree_free(&sampler->tree);
+    free(sampler->children);
+    free(sampler->matrices);
+    free(sampler->order);
+    free(sampler->update.matrices);
+    free(sampler->update.lengths);
+    free(sampler->update.operations);
+    free(sampler->update.buffers);
+    free(sampler->descent.operations);
+    free(sampler->descent.edges);
+}
+
+/* ---- Whole trees ---- */
+
+static void begin_update(struct sampler *sampler, bool renew_factors)
+{
+    sampler->update.matrix_count = sampler->update.operation_count = 0;
+    sampler->update.renew_factors = renew_factors;
+}
+
+static void add_matrix(struct sampler *sampler, int node, double scale)
+{
+    struct update *update = &sampler->update;
+    update->matrices[update->matrix_count] = sampler->matrices[node];
+    update->lengths[update->matrix_count++] = scale * sampler->tree.lengths[node];
+}
+
+static void add_operation(struct sampler *sampler, int node)
+{
+    struct update *update = &sampler->update;
+    int left = sampler->children[node][0], right = sampler->children[node][1];
+    update->operations[update->operation_count++] =
+        (hmsx_operation){update->buffers[node], update->buffers[left], sampler->matrices[left],
+                         update->buffers[right], sampler->matrices[right]};
+}
+
+static double evaluate_whole(struct sampler *sampler, double scale, bool renew_factors)
+{
+    if (sampler->order_is_stale)
+        order_nodes(sampler);
+    begin_update(sampler, renew_factors);
+    for (int place = root_of(sampler); place >= 0; place--) {
+        int node = sampler->order[place];
+        if (place > 0)
+            add_matrix(sampler, node, scale);
+        if (node >= sampler->tree.tip_count)
+            add_operation(sampler, node);
+    }
+    return sampler->engine->evaluate(sampler->engine, &sampler->update);
+}
+
+double sampler_restart(struct sampler *sampler)
+{
+    set_tree(sampler, sampler->start);
+    return evaluate_whole(sampler, 1, true);
+}
+
+double sampler_evaluate(struct sampler *sampler, double scale)
+{
+    return evaluate_whole(sampler, scale, false);
+}
+
+double sampler_gradient(struct sampler *sampler, double scale, double *slopes)
+{
+    double log_likelihood = sampler_evaluate(sampler, scale);
+    sampler->engine->differentiate(sampler->engine, &sampler->descent, slopes);
+    return log_likelihood;
+}
+
+void sampler_copy_tree(struct sampler *sampler, const struct sampler *other)
+{
+    set_tree(sampler, &other->tree);
+}
+
+/* ---- The chain ---- */
+
+void sampler_start_chain(struct sampler *sampler, uint64_t seed)
+{
+    set_tree(sampler, sampler->start);
+    for (int node = 0; node < root_of(sampler); node++)
+        sampler->tree.lengths[node] = fmax(sampler->tree.lengths[node], shortest_in_chain);
+    sampler->random = (struct random){seed};
+    evaluate_whole(sampler, 1, true);
+}
+
+static void flip(const struct sampler *sampler, int32_t *index)
+{
+    int nodes = sampler->tree.node_count;
+    *index += *index < nodes ? nodes : -nodes;
+}
+
+/* A node and its ancestors move to their other buffers; a second call moves them back. */
+static void flip_path(struct sampler *sampler, int node)
+{
+    for (; node != HMSX_NONE; node = sampler->tree.parents[node])
+        flip(sampler, &sampler->update.buffers[node]);
+}
+
+static double evaluate_path(struct sampler *sampler, int node)
+{
+    for (; node != HMSX_NONE; node = sampler->tree.parents[node])
+        add_operation(sampler, node);
+    double log_likelihood = sampler->engine->evaluate(sampler->engine, &sampler->update);
+    if (sampler->keeps_factors && !isfinite(log_likelihood))
+        return evaluate_whole(sampler, 1, true);
+    return log_likelihood;
+}
+
+/* An undo costs nothing, unless the factors of the old buffers have been replaced. */
+static void finish_undo(struct sampler *sampler)
+{
+    if (sampler->update.renew_factors)
+        evaluate_whole(sampler, 1, true);
+}
+
+/* Lengths are drawn around the first ones, so the chain does not drift. */
+static double change_length(struct sampler *sampler, bool keep)
+{
+    int node = random_below(&sampler->random, root_of(sampler));
+    int parent = sampler->tree.parents[node];
+    double old_length = sampler->tree.lengths[node];
+    sampler->tree.lengths[node] = fmax(sampler->start->lengths[node], shortest_in_chain) *
+                                  exp(random_uniform(&sampler->random) - 0.5);
+    flip(sampler, &sampler->matrices[node]);
+    add_matrix(sampler, node, 1);
+    flip_path(sampler, parent);
+    double log_likelihood = evaluate_path(sampler, parent);
+    if (!keep) {
+        sampler->tree.lengths[node] = old_length;
+        flip(sampler, &sampler->matrices[node]);
+        flip_path(sampler, parent);
+        finish_undo(sampler);
+    }
+    return log_likelihood;
+}
+
+static void exchange(struct sampler *sampler, struct swap swap)
+{
+    int32_t *parents = sampler->tree.parents;
+    int one_parent = parents[swap.one], other_parent = parents[swap.other];
+    sampler->children[one_parent][sampler->children[one_parent][1] == swap.one] = swap.other;
+    sampler->children[other_parent][sampler->children[other_parent][1] == swap.other] = swap.one;
+    parents[swap.one] = other_parent;
+    parents[swap.other] = one_parent;
+    sampler->order_is_stale = true;
+}
+
+/* A node and its uncle. Kept swaps are taken back in time, so the tree stays near the first. */
+static struct swap choose_swap(struct sampler *sampler, bool keep)
+{
+    if (keep && random_below(&sampler->random, MAX_KEPT_SWAPS) < sampler->swap_count)
+        return sampler->swaps[--sampler->swap_count];
+    int node;
+    do
+        node = random_below(&sampler->random, root_of(sampler));
+    while (sampler->tree.parents[node] == root_of(sampler));
+    struct swap swap = {node, sibling_of(sampler, sampler->tree.parents[node])};
+    if (keep)
+        sampler->swaps[sampler->swap_count++] = (struct swap){swap.other, swap.one};
+    return swap;
+}
+
+static double change_topology(struct sampler *sampler, bool keep)
+{
+    struct swap swap = choose_swap(sampler, keep);
+    int lower_parent = sampler->tree.parents[swap.one];
+    exchange(sampler, swap);
+    flip_path(sampler, lower_parent);
+    double log_likelihood = evaluate_path(sampler, lower_parent);
+    if (!keep) {
+        exchange(sampler, swap);
+        flip_path(sampler, lower_parent);
+        finish_undo(sampler);
+    }
+    return log_likelihood;
+}
+
+double sampler_step(struct sampler *sampler, bool must_keep)
+{
+    bool keep = random_uniform(&sampler->random) < accepted_share || must_keep;
+    begin_update(sampler, false);
+    if (random_uniform(&sampler->random) < topology_share && sampler->tree.tip_count > 2)
+        return change_topology(sampler, keep);
+    return change_length(sampler, keep);
+}

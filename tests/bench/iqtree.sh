@@ -1,0 +1,63 @@
+#!/bin/bash
+# hmsx-bench's models mean what IQ-TREE's do: the log-likelihoods agree on a fixed tree.
+# shellcheck disable=SC2317 # check() calls the functions.
+# shellcheck source=tests/bench/common.sh
+. "$HMSX_SOURCE_DIR/tests/bench/common.sh"
+
+if ! iqtree=$(command -v iqtree2 || command -v iqtree3 || command -v iqtree); then
+    skip "hmsx-bench agrees with IQ-TREE" "iqtree is not installed"
+    finish
+fi
+
+# IQ-TREE prints four decimals.
+# same_value FILE TYPE MODEL
+same_value() {
+    local ours theirs model=$3 estimates
+    "$iqtree" -s "$1" -st "$2" -m "$3" -te tree.nwk -blfix -nt 1 -redo -quiet -pre theirs -me 1e-5
+    theirs=$(awk '/^Log-likelihood of the tree:/ { print $5 }' theirs.iqtree)
+    # IQ-TREE 2.0 takes no values for omega and kappa, so its estimates are used. Until they have
+    # converged (-me), they are not quite those of the log-likelihood that it prints.
+    if [[ $2 == CODON* ]]; then
+        estimates=$(zcat theirs.ckp.gz | awk '$1 == "omega:" { w = $2 } $1 == "kappa:" { k = $2 }
+            END { print w "," k }')
+        [[ $3 != MG && $3 != MG+* ]] || estimates=${estimates%,*}
+        model="${3%%+*}{$estimates}${3#"${3%%+*}"}"
+    fi
+    ours=$(log_likelihood --alignment "$1" --tree tree.nwk --type "$2" --model "$model")
+    close "$ours" "$theirs" 1e-4
+}
+
+agrees() {
+    check "$3 on $1 as $2" same_value "$@"
+}
+
+# All but the triplets that are a stop in one of the codes.
+sense=$(printf '%s\n' {G,A,C,T}{A,C,T,G}{C,G,T,A} | grep -vE 'TAA|TAG|TGA|AGA|AGG' | tr '\n' ' ')
+write_fasta 150 "$sense" "--- A-G NNN ACR" >codons.fasta
+write_fasta 900 "AGA AGG $sense" "" >many-codons.fasta
+write_fasta 100 "0 1" "- ?" >binary.fasta
+write_fasta 100 "0 1 2 3 4" "- ?" >traits.fasta
+write_fasta 60 "L A G V S E I K R D" "-" >few-amino-acids.fasta
+write_matrix >matrix.dat
+
+agrees plain.fasta DNA 'GTR{2,10,1.5,0.6,11}+F{0.32,0.3,0.11,0.27}+G4{0.4}'
+for model in JC F81 'K80{3}' 'HKY{3}' 'TNe{2,5}' 'TN{2,5}' 'K81{4,0.5}' 'TIM{2,0.5,6}' \
+    'TVM{2,7,0.5,1.5}' 'SYM{2,10,1.5,0.6,11}' 'GTR{2,10,1.5,0.6,11}' 'HKY{3}+FQ' 'HKY{3}+F+I{0.3}' \
+    'JC+G{0.7}' 'GTR{2,10,1.5,0.6,11}+F+I{0.15}+G6{1.3}'; do
+    agrees dna.fasta DNA "$model"
+done
+for model in LG WAG Poisson 'LG+F+G4{0.6}' 'WAG+FQ+I{0.1}+G4{2}' matrix.dat 'matrix.dat+F+G4{0.8}'; do
+    agrees protein.fasta AA "$model"
+done
+agrees few-amino-acids.fasta AA LG+F
+for model in GY 'GY+FQ' 'GY+F1X4' 'GY+F3X4+G4{0.9}' MG \
+    'MGK+F1X4'; do
+    agrees codons.fasta CODON "$model"
+done
+agrees many-codons.fasta CODON 'GY+F'
+for code in 2 3 4 5 6 11; do
+    agrees codons.fasta "CODON$code" 'GY+F3X4'
+done
+agrees binary.fasta BIN 'JC2+G4{0.5}'
+agrees traits.fasta MORPH MK
+finish
