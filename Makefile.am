@@ -24,6 +24,9 @@ EXTRA_DIST = LICENSE .ci/run .clang-format .clang-tidy debian docs scripts
 
 # This tells scripts/common.sh that configure came with the sources.
 dist-hook:
+if !BUILD_TOOLS
+	@echo 'A release needs a build with the tools; see the summary of configure.' >&2; exit 1
+endif
 	echo '$(VERSION)' >'$(distdir)/.tarball-version'
 
 include m4/relocatable.mk
@@ -40,7 +43,9 @@ include java-jni/local.mk
 include java-jni/hmsx/local.mk
 include examples/local.mk
 include tools/local.mk
+if BUILD_TOOLS
 include benchmarks/read/local.mk
 include tools/info/local.mk
 include benchmarks/local.mk
+endif
 include tests/local.mk

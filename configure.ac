@@ -33,6 +33,7 @@ HMSX_OPENCL
 HMSX_READERS
 HMSX_BENCH
 HMSX_PRECISION
+HMSX_TOOLS
 HMSX_JAVA
 HMSX_JAR
 HMSX_TESTS
@@ -43,6 +44,7 @@ AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
 AC_MSG_NOTICE([hmsx $PACKAGE_VERSION will be installed in $prefix
+  Tools:        $tools_summary
   Unit tests:   $tests_summary
   Java:         $java_summary
   CUDA:         $cuda_summary

@@ -1,7 +1,7 @@
 # Finds what hmsx-bench needs beyond libhmsx. HMSX_PRECISION finds Jansson.
 AC_DEFUN([HMSX_BENCH], [
 PKG_CHECK_MODULES([LAPACKE], [lapacke], [],
-    [AC_MSG_ERROR([LAPACKE is missing; install liblapacke-dev])])
+    [HMSX_TOOLS_LACK([liblapacke-dev])])
 
 AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [leave out hmsx-bench's module for clusters])])
 mpi_summary="no (disabled)"

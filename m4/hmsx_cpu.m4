@@ -18,5 +18,5 @@ AC_SUBST([VECTOR_MATH_LIBS])
 AC_OPENMP
 AS_IF([test -n "$OPENMP_CFLAGS"],
     [threads_summary=OpenMP],
-    [threads_summary="no (OpenMP is disabled, or the compiler lacks it)"])
+    [threads_summary="no (OpenMP is disabled, or the compiler lacks it; Clang needs libomp-dev)"])
 ])

@@ -1,7 +1,7 @@
 # Finds what hmsx-precision needs beyond libhmsx.
 AC_DEFUN([HMSX_PRECISION], [
 PKG_CHECK_MODULES([JANSSON], [jansson], [],
-    [AC_MSG_ERROR([Jansson is missing; install libjansson-dev])])
+    [HMSX_TOOLS_LACK([libjansson-dev])])
 
 # The tool is run on compute nodes, which may lack Jansson, so it takes a copy where it can.
 AC_MSG_CHECKING([whether Jansson can be linked statically])

@@ -131,7 +131,7 @@ make_in() {
 test_build_dir=$source_dir/build/checks
 
 configure_for_tests() {
-    configure_in "$test_build_dir" --enable-werror --prefix="$test_build_dir/prefix"
+    configure_in "$test_build_dir" --enable-werror --enable-tools --prefix="$test_build_dir/prefix"
 }
 
 # print_totals PASSED FAILED SKIPPED

@@ -67,10 +67,7 @@ clean-stage:
 
 
 include tests/team/local.mk
-include tests/read/local.mk
-include tests/bench/local.mk
 include tests/likelihood/local.mk
-include tests/precision/local.mk
 include tests/mocks/local.mk
 include tests/core/local.mk
 include tests/packaging/local.mk
@@ -79,3 +76,10 @@ include tests/java/local.mk
 include tests/examples/local.mk
 include tests/clients/local.mk
 include tests/gpu/local.mk
+
+.PHONY: fuzz-readers
+if BUILD_TOOLS
+include tests/read/local.mk
+include tests/bench/local.mk
+include tests/precision/local.mk
+endif

@@ -18,5 +18,8 @@ tests_gpu_hosts_LDADD = $(gpu_test_libs)
 tests_gpu_listing_CPPFLAGS = $(gpu_test_cppflags)
 tests_gpu_listing_LDADD = $(gpu_test_libs)
 
-script_tests += tests/gpu/beast.sh tests/gpu/info.sh
+script_tests += tests/gpu/beast.sh
+if BUILD_TOOLS
+script_tests += tests/gpu/info.sh
+endif
 EXTRA_DIST += tests/gpu/DivideByZero.java tests/gpu/drivers.sh

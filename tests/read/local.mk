@@ -31,7 +31,6 @@ tests/read/fuzz: tests/read/fuzz.c $(benchmarks_read_libread_la_SOURCES)
 	    $(srcdir)/tests/read/fuzz.c $(srcdir)/benchmarks/read/*.c $(READERS_LIBS) -lm
 CLEANFILES += tests/read/fuzz
 
-.PHONY: fuzz-readers
 fuzz-readers: tests/read/fuzz
 	$(MKDIR_P) fuzz-readers.d/corpus
 	gzip -n <$(srcdir)/tests/read/samples/apes.fasta >fuzz-readers.d/corpus/apes.fasta.gz
