@@ -47,7 +47,7 @@ check "catches stale partials" catches stale "partial: the log-likelihood of sit
 check "catches a wrong derivative" catches gradient "gradient: the derivative by branch"
 check "reports a device that fails" reports_a_failed_device
 
-check "--against hmsx's own front" compares "$HMSX_TEST_PREFIX/lib/hmsx/beagle/libhmsbeagle.so.1" \
+check "--against hmsx's own front" compares "$HMSX_TEST_PREFIX/$HMSX_TEST_LIB/hmsx/beagle/libhmsbeagle.so.1" \
     false --alignment dna.fasta
 # HMSX_TEST_BEAGLE may name another BEAGLE than the system's.
 beagle=${HMSX_TEST_BEAGLE:-$(PATH=$PATH:/sbin ldconfig -p | awk '$1 == "libhmsbeagle.so.1" { print $NF; exit }')}

@@ -22,9 +22,9 @@ srun_without_mpi() {
 }
 
 says_that_mpi_is_missing() {
-    mkdir -p bare/bin bare/lib
+    mkdir -p bare/bin "bare/$HMSX_TEST_LIB"
     cp "$bench" bare/bin
-    cp -P "$HMSX_TEST_PREFIX"/lib/libhmsx.so* bare/lib
+    cp -P "$HMSX_TEST_PREFIX/$HMSX_TEST_LIB"/libhmsx.so* "bare/$HMSX_TEST_LIB"
     ends_with 1 env OMPI_COMM_WORLD_SIZE=2 bare/bin/hmsx-bench
     grep 'built with MPI' errors
 }
@@ -33,7 +33,7 @@ check "without a launcher, MPI is not loaded" needs_no_mpi
 check "srun without MPI gets a remedy" srun_without_mpi
 check "a missing module is named" says_that_mpi_is_missing
 
-if [ ! -f "$HMSX_TEST_PREFIX/lib/hmsx/hmsx-bench-mpi.so" ] || ! has_open_mpi; then
+if [ ! -f "$HMSX_TEST_PREFIX/$HMSX_TEST_LIB/hmsx/hmsx-bench-mpi.so" ] || ! has_open_mpi; then
     skip "hmsx-bench runs under mpirun" "hmsx was built without MPI, or Open MPI is not installed"
     finish
 fi

@@ -43,7 +43,7 @@ END
 
     launch -n 2 env LD_DEBUG=files LD_DEBUG_OUTPUT=loader "$prefix/bin/hmsx-run" "$mb_mpi" run.nex >output
     grep 'Impl Name *: hmsx-.*-double' output
-    [ "$(grep -lF "calling init: $prefix/lib/hmsx/beagle/libhmsbeagle" loader.* | wc -l)" -eq 2 ]
+    [ "$(grep -lF "calling init: $prefix/$HMSX_TEST_LIB/hmsx/beagle/libhmsbeagle" loader.* | wc -l)" -eq 2 ]
     same_chain run.nex.p expected.p 1e-9
 }
 
