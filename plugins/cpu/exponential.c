@@ -27,9 +27,9 @@ static void fill_cube(const struct geometry *geometry, const hmsx_eigen_system *
             *cube++ = prepared->start[(i ^ k) * geometry->wide_stride + i];
 }
 
-/* out = or += the columns of V W, from arrays laid out as prepared_eigen's inverse and vectors. */
+/* out = addend + the columns of V W, from arrays laid out as prepared_eigen's inverse and vectors. */
 static void multiply_transposes(const struct engine *engine, const double *inverse,
-                                const double *vectors, bool accumulate, double *out)
+                                const double *vectors, const double *addend, bool clamp, double *out)
 {
     const struct geometry *geometry = &engine->geometry;
     engine->multiply(&(struct matrix_product){.a = inverse,
@@ -42,7 +42,7 @@ static void multiply_transposes(const struct engine *engine, const double *inver
                                               .a_depth = 1,
                                               .b_stride = geometry->wide_stride,
                                               .out_stride = geometry->wide_stride,
-                                              .accumulate = accumulate});
+                                              .addend = addend, .clamp = clamp});
 }
 
 /* Rounds to 20 bits below the largest value, so that any sum of products of such parts is exact. */
@@ -66,10 +66,10 @@ static void fill_start(const struct engine *engine, const struct prepared_eigen 
     double *high_inverse = workspace->columns[0], *high_vectors = workspace->columns[1];
     double *low = workspace->columns[2];
     split(prepared->inverse, geometry->states * padded_states(geometry), high_inverse, low);
-    multiply_transposes(engine, low, prepared->vectors, false, prepared->start);
+    multiply_transposes(engine, low, prepared->vectors, NULL, false, prepared->start);
     split(prepared->vectors, geometry->states * geometry->wide_stride, high_vectors, low);
-    multiply_transposes(engine, high_inverse, low, true, prepared->start);
-    multiply_transposes(engine, high_inverse, high_vectors, true, prepared->start);
+    multiply_transposes(engine, high_inverse, low, prepared->start, false, prepared->start);
+    multiply_transposes(engine, high_inverse, high_vectors, prepared->start, false, prepared->start);
 }
 
 static double bound_on_eigenvalues(const hmsx_eigen_system *eigen, size_t states)
@@ -195,12 +195,6 @@ static void middle_factor(const struct engine *engine, const hmsx_eigen_system *
     }
 }
 
-static void add_to(double *restrict sums, const double *restrict terms, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        sums[i] += terms[i];
-}
-
 /* Serves any eigen system, by taking the middle factor into W. */
 static void build_by_product(const struct matrix_store *store, const hmsx_models *models,
                              const hmsx_matrix_step *step, const struct workspace *workspace)
@@ -218,13 +212,16 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
                                      eigen->imaginary ? prepared->partner : NULL,
                                      workspace->diagonals[1], geometry->states,
                                      padded_states(geometry), workspace->columns[0]);
-        multiply_transposes(engine, workspace->columns[0], prepared->vectors, false,
-                            workspace->columns[1]);
-        if (from_start)
-            add_to(workspace->columns[1], prepared->start,
-                   geometry->states * geometry->wide_stride);
-        engine->rows->store_columns(geometry, workspace->columns[1], step->order == 0, c,
-                                    store->matrices[step->matrix].values);
+
+        /* The general kernels hold a matrix of doubles as its columns. */
+        double *matrix = store->matrices[step->matrix].values;
+        const bool in_place = engine->rows == engine->wide_rows && !engine->rows->build_from_cube;
+        double *columns =
+            in_place ? matrix + c * geometry->states * geometry->stride : workspace->columns[1];
+        multiply_transposes(engine, workspace->columns[0], prepared->vectors,
+                            from_start ? prepared->start : NULL, step->order == 0, columns);
+        if (!in_place)
+            engine->rows->store_columns(geometry, columns, c, matrix);
     }
 }
 
@@ -244,7 +241,7 @@ static size_t build_from_cubes(const struct matrix_store *store, const hmsx_mode
     const size_t categories = engine->geometry.categories;
     double *restrict diagonals = workspace->diagonals[0];
     double *restrict less_one = workspace->diagonals[1], *restrict starts = workspace->diagonals[2];
-    size_t taken = 0, used = 0;
+    size_t taken = 0, used = 0, short_count = 0;
     for (; taken < count && used < DIAGONAL_BATCH && suits_cube(store, models, &steps[taken]);
          taken++) {
         const double *restrict values = models->eigens[steps[taken].eigen].real;
@@ -253,21 +250,26 @@ static size_t build_from_cubes(const struct matrix_store *store, const hmsx_mode
             const double distance = rates[c] * steps[taken].length;
             const bool from_start = is_short(&store->eigens[steps[taken].eigen], distance);
             starts[used / 4] = from_start;
+            short_count += from_start;
             for (size_t m = 0; m < 4; m++) {
                 diagonals[used + m] = from_start ? -INFINITY : values[m] * distance;
                 less_one[used + m] = from_start ? values[m] * distance : 0;
             }
         }
     }
+    const bool all_short = 4 * short_count == used;
     for (; used % SITE_PADDING; used++)
         diagonals[used] = less_one[used] = 0;
-    engine->sites->exp(diagonals, used);
     engine->sites->expm1(less_one, used);
-    add_to(diagonals, less_one, used); /* One of the two is 0. */
+    if (!all_short) {
+        engine->sites->exp(diagonals, used);
+        for (size_t i = 0; i < used; i++)
+            less_one[i] += diagonals[i]; /* One of the two is 0. */
+    }
 
     for (size_t i = 0; i < taken; i++)
         engine->rows->build_from_cube(&engine->geometry, store->eigens[steps[i].eigen].cube,
-                                      diagonals + 4 * categories * i, starts + categories * i,
+                                      less_one + 4 * categories * i, starts + categories * i,
                                       store->matrices[steps[i].matrix].values);
     return taken;
 }

@@ -138,7 +138,7 @@ static bool add_cross_products(const struct walk *walk, const hmsx_cross_product
                                                   .a_depth = geometry->wide_stride,
                                                   .b_stride = geometry->wide_stride,
                                                   .out_stride = geometry->wide_stride,
-                                                  .accumulate = true});
+                                                  .addend = table});
     }
     return true;
 }

@@ -48,7 +48,7 @@ void matrix_set(struct matrix_store *store, int32_t index, const double *values,
         for (size_t j = 0; j < states; j++)
             for (size_t i = 0; i < geometry->wide_stride; i++)
                 *entry++ = i < states ? values[i * states + j] : 0;
-        store->engine->rows->store_columns(geometry, workspace->columns[0], false, c, matrix);
+        store->engine->rows->store_columns(geometry, workspace->columns[0], c, matrix);
     }
 }
 
@@ -98,6 +98,6 @@ void matrix_combine(struct matrix_store *store, const hmsx_combination_step *ste
                                                       .b_stride = stride,
                                                       .out_stride = stride});
         }
-        engine->rows->store_columns(geometry, result, false, c, matrix);
+        engine->rows->store_columns(geometry, result, c, matrix);
     }
 }

@@ -38,7 +38,7 @@ static const double *matrix_in_double(const struct sweep *sweep, const void *mat
     double *columns = sweep->walk->workspace->columns[0];
     for (size_t c = 0; c < sweep->wide.categories; c++) {
         sweep->engine->rows->load_columns(&sweep->engine->geometry, matrix, c, columns);
-        sweep->engine->wide_rows->store_columns(&sweep->wide, columns, false, c, sweep->matrix);
+        sweep->engine->wide_rows->store_columns(&sweep->wide, columns, c, sweep->matrix);
     }
     return sweep->matrix;
 }

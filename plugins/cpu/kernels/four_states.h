@@ -292,16 +292,12 @@ INLINE size_t entry_at(const struct geometry *geometry, size_t category, size_t 
     return ((parent ^ child) * geometry->categories + category) * 4 + parent;
 }
 
-static void four_store_columns(const struct geometry *geometry, const double *columns, bool clamp,
+static void four_store_columns(const struct geometry *geometry, const double *columns,
                                size_t category, void *matrix)
 {
-    for (size_t j = 0; j < 4; j++) {
-        for (size_t i = 0; i < 4; i++) {
-            double entry = columns[4 * j + i];
-            ((real *)matrix)[entry_at(geometry, category, i, j)] =
-                clamp && entry < 0 ? 0 : (real)entry;
-        }
-    }
+    for (size_t j = 0; j < 4; j++)
+        for (size_t i = 0; i < 4; i++)
+            ((real *)matrix)[entry_at(geometry, category, i, j)] = (real)columns[4 * j + i];
 }
 
 static void four_load_columns(const struct geometry *geometry, const void *matrix, size_t category,

@@ -145,9 +145,10 @@ static void general_pull_back(const struct geometry *geometry, const struct prod
     }
     for (size_t c = 0; c < geometry->categories; c++) {
         pack(geometry, x, c, chunk);
+        real *sums = (real *)outer + c * geometry->states * stride;
         multiply(&(struct matrix_product){.a = chunk->packed,
                                           .b = (const real *)chunk->out + c * stride,
-                                          .out = (real *)outer + c * geometry->states * stride,
+                                          .out = sums,
                                           .rows = geometry->states,
                                           .depth = chunk->count,
                                           .width = stride,
@@ -155,7 +156,7 @@ static void general_pull_back(const struct geometry *geometry, const struct prod
                                           .a_depth = stride,
                                           .b_stride = row_length,
                                           .out_stride = stride,
-                                          .accumulate = true});
+                                          .addend = sums});
     }
 }
 
@@ -208,14 +209,7 @@ static void general_expand(const struct geometry *geometry, const struct product
     }
 }
 
-/* Lets NaN through. */
-INLINE vector clamped(vector value)
-{
-    return (vector)((vector_bits)value & ~(vector_bits)(value < 0));
-}
-
-static void general_store_columns(const struct geometry *geometry, const double *columns,
-                                  bool clamp, size_t category, void *matrix)
+static void general_store_columns(const struct geometry *geometry, const double *columns, size_t category, void *matrix)
 {
     typedef double wide __attribute__((vector_size(LANES * sizeof(double))));
     const size_t states = geometry->states, stride = geometry->stride;
@@ -225,8 +219,7 @@ static void general_store_columns(const struct geometry *geometry, const double 
         for (size_t i = 0; i < stride; i += LANES) {
             wide entries;
             memcpy(&entries, columns + i, sizeof entries);
-            vector value = __builtin_convertvector(entries, vector);
-            store(to + i, clamp ? clamped(value) : value);
+            store(to + i, __builtin_convertvector(entries, vector));
         }
     }
 }

@@ -98,7 +98,7 @@ struct row_kernels {
     void (*expand)(const struct geometry *geometry, const struct product *product, size_t first,
                    size_t count, double *out);
 
-    void (*store_columns)(const struct geometry *geometry, const double *columns, bool clamp,
+    void (*store_columns)(const struct geometry *geometry, const double *columns,
                           size_t category, void *matrix);
     void (*load_columns)(const struct geometry *geometry, const void *matrix, size_t category,
                          double *columns);
@@ -113,13 +113,14 @@ struct row_kernels {
                             const double *diagonal, const double *starts, void *matrix);
 };
 
-/* out[r][0 .. width) = or += the sum over d of a[r * a_row + d * a_depth] * b[d][0 .. width). */
+/* out[r][0 .. width) = addend + the sum over d of a[r * a_row + d * a_depth] * b[d][0 .. width). */
 struct matrix_product {
     const void *a, *b;
     void *out;
     size_t rows, depth, width;
     size_t a_row, a_depth, b_stride, out_stride;
-    bool accumulate;
+    const void *addend; /* Laid out as `out`, which it may be; or NULL. */
+    bool clamp;         /* Negative results become 0. */
 
     /* Cache lines to fetch meanwhile, one for each step of the arithmetic; `depth` more can be
      * read. */

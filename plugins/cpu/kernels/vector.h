@@ -54,6 +54,12 @@ INLINE void store(real *to, vector value)
     *(vector *)to = value;
 }
 
+/* Lets NaN through. */
+INLINE vector clamped(vector value)
+{
+    return (vector)((vector_bits)value & ~(vector_bits)(value < 0));
+}
+
 /* Takes `chosen` in lanes where the comparison `mask` held. */
 INLINE vector_bits choose(vector_integer mask, vector_bits chosen, vector_bits otherwise)
 {
