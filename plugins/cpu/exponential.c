@@ -27,9 +27,11 @@ static void fill_cube(const struct geometry *geometry, const hmsx_eigen_system *
             *cube++ = prepared->start[(i ^ k) * geometry->wide_stride + i];
 }
 
-/* out = addend + the columns of V W, from arrays laid out as prepared_eigen's inverse and vectors. */
+/* out = addend + the columns of V W, from arrays laid out as prepared_eigen's inverse and vectors.
+ */
 static void multiply_transposes(const struct engine *engine, const double *inverse,
-                                const double *vectors, const double *addend, bool clamp, double *out)
+                                const double *vectors, const double *addend, bool clamp,
+                                double *out)
 {
     const struct geometry *geometry = &engine->geometry;
     engine->multiply(&(struct matrix_product){.a = inverse,
@@ -42,7 +44,8 @@ static void multiply_transposes(const struct engine *engine, const double *inver
                                               .a_depth = 1,
                                               .b_stride = geometry->wide_stride,
                                               .out_stride = geometry->wide_stride,
-                                              .addend = addend, .clamp = clamp});
+                                              .addend = addend,
+                                              .clamp = clamp});
 }
 
 /* Rounds to 20 bits below the largest value, so that any sum of products of such parts is exact. */
@@ -69,7 +72,8 @@ static void fill_start(const struct engine *engine, const struct prepared_eigen 
     multiply_transposes(engine, low, prepared->vectors, NULL, false, prepared->start);
     split(prepared->vectors, geometry->states * geometry->wide_stride, high_vectors, low);
     multiply_transposes(engine, high_inverse, low, prepared->start, false, prepared->start);
-    multiply_transposes(engine, high_inverse, high_vectors, prepared->start, false, prepared->start);
+    multiply_transposes(engine, high_inverse, high_vectors, prepared->start, false,
+                        prepared->start);
 }
 
 static double bound_on_eigenvalues(const hmsx_eigen_system *eigen, size_t states)

@@ -3,7 +3,6 @@
 #include "preorder.h"
 
 #include <math.h>
-#include <string.h>
 
 size_t gradient_sum_count(const struct engine *engine, const hmsx_plan *plan)
 {
@@ -53,32 +52,6 @@ static bool add_derivative(const struct walk *walk, const hmsx_derivative_query 
     return true;
 }
 
-void expand_shares(const struct walk *walk, const struct product *rows, const struct product *whole,
-                   const double *pattern_weights, const double *category_weights, struct span span)
-{
-    const struct engine *engine = walk->segment->engine;
-    const struct workspace *workspace = walk->workspace;
-    struct site_sums *likelihoods = &workspace->sums[0];
-    site_sums_clear(likelihoods, span);
-    site_sums_add(walk, whole, category_weights, span, likelihoods);
-    engine->rows->expand(&engine->geometry, rows, span.first, span.count, workspace->expanded[0]);
-
-    const bool scaled = product_is_scaled(whole);
-    const size_t stride = engine->geometry.wide_stride;
-    double *values = workspace->expanded[0];
-    for (size_t k = 0; k < span.count; k++) {
-        const double share =
-            pattern_weights[k] == 0 ? 0 : pattern_weights[k] / likelihoods->value[k];
-        const int64_t below = likelihoods->scaled ? likelihoods->exponent[k] : 0;
-        for (size_t c = 0; c < engine->geometry.categories; c++, values += stride) {
-            const int64_t shift = (scaled ? workspace->term_exponents[c][k] : 0) - below;
-            const double factor = times_power_of_two(share * category_weights[c], shift);
-            for (size_t s = 0; s < stride; s++)
-                values[s] = values[s] == 0 && isfinite(share) ? 0 : values[s] * factor;
-        }
-    }
-}
-
 static bool all_zero(const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -88,22 +61,50 @@ static bool all_zero(const double *values, size_t count)
     return true;
 }
 
-/* Brings in the rates and the length. A row of zeros may carry any exponent, and must stay 0. */
-static void finish_shares(const struct walk *walk, const double *rates, double length,
-                          struct span span)
+/* A category of zeros may carry any exponent, so its factor can overflow. Zeros must stay zeros. */
+static void scale_by_infinity(double *values, const double *partner, size_t count, double factor)
 {
-    const struct geometry *geometry = &walk->segment->engine->geometry;
+    const bool vanishes = partner && all_zero(partner, count);
+    for (size_t s = 0; s < count; s++)
+        values[s] = vanishes || values[s] == 0 ? 0 : values[s] * factor;
+}
+
+void expand_shares(const struct walk *walk, const struct shares *shares, struct span span)
+{
+    const struct engine *engine = walk->segment->engine;
     const struct workspace *workspace = walk->workspace;
-    const size_t stride = geometry->wide_stride;
-    for (size_t k = 0, at = 0; k < span.count; k++) {
-        for (size_t c = 0; c < geometry->categories; c++, at += stride) {
-            double *pre = workspace->expanded[0] + at;
-            if (workspace->terms[c][k] == 0 && workspace->sums[0].value[k] != 0 &&
-                (rates[c] == 0 || all_zero(workspace->expanded[1] + at, stride)))
-                memset(pre, 0, stride * sizeof *pre);
-            for (size_t s = 0; s < stride; s++)
-                pre[s] *= rates[c] * length;
+    struct site_sums *likelihoods = &workspace->sums[0];
+    site_sums_clear(likelihoods, span);
+    site_sums_add(walk, &shares->whole, shares->category_weights, span, likelihoods);
+    double *values = workspace->expanded[0];
+    engine->rows->expand(&engine->geometry, &shares->rows, span.first, span.count, values);
+
+    const double *pattern_weights = shares->pattern_weights + span.first;
+    double *by_pattern = workspace->site_values;
+    for (size_t k = 0; k < span.count; k++)
+        by_pattern[k] = pattern_weights[k] == 0 ? 0 : pattern_weights[k] / likelihoods->value[k];
+
+    const bool scaled = product_is_scaled(&shares->whole);
+    const size_t stride = engine->geometry.wide_stride;
+    const size_t row_length = engine->geometry.categories * stride;
+    for (size_t c = 0; c < engine->geometry.categories; c++) {
+        const double weight =
+            shares->category_weights[c] * (shares->rates ? shares->rates[c] * shares->length : 1);
+        double *factors = workspace->terms[c];
+        for (size_t k = 0; k < span.count; k++)
+            factors[k] = by_pattern[k] * weight;
+        for (size_t k = 0; likelihoods->scaled && k < span.count; k++) {
+            const int64_t exponent = scaled ? workspace->term_exponents[c][k] : 0;
+            factors[k] = times_power_of_two(factors[k], exponent - likelihoods->exponent[k]);
+            if (isinf(factors[k]) && isfinite(by_pattern[k])) {
+                const size_t at = k * row_length + c * stride;
+                scale_by_infinity(values + at, shares->partner ? shares->partner + at : NULL,
+                                  stride, factors[k]);
+                factors[k] = 1;
+            }
         }
+        engine->wide_rows->scale_category(values + c * stride, stride, row_length, factors,
+                                          span.count);
     }
 }
 
@@ -117,17 +118,22 @@ static bool add_cross_products(const struct walk *walk, const hmsx_cross_product
     if (!resolve(walk, edge->preorder) || !resolve(walk, edge->postorder))
         return false;
 
-    struct product pre = {.count = 0}, post = {.count = 0};
-    product_add_buffer(&pre, &segment->buffers[edge->preorder]);
+    struct product post = {.count = 0};
     product_add_buffer(&post, &segment->buffers[edge->postorder]);
-    struct product whole = post;
-    product_add_buffer(&whole, &segment->buffers[edge->preorder]);
+    struct shares shares = {
+        .whole = post,
+        .pattern_weights = order->weights + segment->first_position,
+        .category_weights = walk->models->category_weights[query->weights].values,
+        .rates = walk->models->category_rates[query->rates].values,
+        .length = edge->length,
+        .partner = walk->workspace->expanded[1],
+    };
+    product_add_buffer(&shares.rows, &segment->buffers[edge->preorder]);
+    product_add_buffer(&shares.whole, &segment->buffers[edge->preorder]);
 
     for (struct span span = span_at(segment, 0); span.count > 0; span = span_after(segment, span)) {
-        expand_shares(walk, &pre, &whole, order->weights + segment->first_position + span.first,
-                      walk->models->category_weights[query->weights].values, span);
         engine->rows->expand(geometry, &post, span.first, span.count, walk->workspace->expanded[1]);
-        finish_shares(walk, walk->models->category_rates[query->rates].values, edge->length, span);
+        expand_shares(walk, &shares, span);
         engine->multiply(&(struct matrix_product){.a = walk->workspace->expanded[1],
                                                   .b = walk->workspace->expanded[0],
                                                   .out = table,

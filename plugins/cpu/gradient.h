@@ -14,12 +14,18 @@ size_t gradient_sum_count(const struct engine *engine, const hmsx_plan *plan);
 bool gradient_by_pattern(const struct walk *walk, const hmsx_plan *plan,
                          const struct pattern_order *order, size_t pattern_count, double *sums);
 
-/*
- * Expands `rows` into the workspace's expanded[0], and multiplies each category by its pattern's
- * weight, its own, and the power of two of `whole`, over the pattern's likelihood in `whole`. A
- * category that adds nothing to that likelihood may overflow; the workspace's terms tell which.
- */
-void expand_shares(const struct walk *walk, const struct product *rows, const struct product *whole,
-                   const double *pattern_weights, const double *category_weights, struct span span);
+/* Rows, each category times its weight and its pattern's, over the pattern's likelihood. */
+struct shares {
+    struct product rows;
+    struct product whole;          /* Gives the likelihoods, and the exponents of the result. */
+    const double *pattern_weights; /* Of the segment. */
+    const double *category_weights;
+    const double *rates; /* If not NULL, these and the length are factors too. */
+    double length;
+    const double *partner; /* The expanded rows that the result will multiply, or NULL. */
+};
+
+/* Writes them to the workspace's expanded[0]. */
+void expand_shares(const struct walk *walk, const struct shares *shares, struct span span);
 
 #endif

@@ -79,17 +79,16 @@ static void seed_adjoint(const struct sweep *sweep, const struct sweep_edge *edg
     const hmsx_plan *plan = sweep->plan;
     const int32_t slot =
         plan->derivatives ? plan->derivatives->weights : plan->cross_products->weights;
-    struct product outside = {.count = 0};
-    product_add_deferred_inputs(&outside, edge->pre);
-    struct product whole = outside;
-    product_add_rows(&whole, edge->product);
+    struct shares shares = {.pattern_weights = sweep->order->weights + segment->first_position,
+                            .category_weights = walk->models->category_weights[slot].values};
+    product_add_deferred_inputs(&shares.rows, edge->pre);
+    shares.whole = shares.rows;
+    product_add_rows(&shares.whole, edge->product);
 
     const row_index *class_of_pattern = edge->product->classes->class_of_pattern;
     const size_t length = sweep->row_length;
     for (struct span span = span_at(segment, 0); span.count > 0; span = span_after(segment, span)) {
-        expand_shares(walk, &outside, &whole,
-                      sweep->order->weights + segment->first_position + span.first,
-                      walk->models->category_weights[slot].values, span);
+        expand_shares(walk, &shares, span);
         for (size_t k = 0; k < span.count; k++) {
             double *restrict to = edge->adjoint + class_of_pattern[span.first + k] * length;
             const double *restrict from = walk->workspace->expanded[0] + k * length;

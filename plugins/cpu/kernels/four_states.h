@@ -272,18 +272,35 @@ static void four_dot(const struct geometry *geometry, const struct product *prod
         four_dot_of(product, product->count, vectors, repeated, first, count, terms);
 }
 
+INLINE void four_expand_of(const struct product *shared, int factors, size_t row_length,
+                           size_t first, size_t count, double *out)
+{
+    const struct product product = *shared;
+    for (size_t k = 0; k < count; k++, out += row_length) {
+        struct cursor cursor = locate(&product, factors, row_length, first + k);
+        for (size_t at = 0; at < row_length; at += LANES)
+            store_wide(out + at, load_product(&cursor, factors, at));
+    }
+}
+
 static void four_expand(const struct geometry *geometry, const struct product *product,
                         size_t first, size_t count, double *out)
 {
     const size_t row_length = 4 * geometry->categories;
-    for (size_t k = 0; k < count; k++, out += row_length) {
-        struct cursor cursor = locate(product, product->count, row_length, first + k);
-        for (size_t at = 0; at < row_length; at += LANES) {
-            vector value = load_product(&cursor, product->count, at);
-            for (int lane = 0; lane < LANES; lane++)
-                out[at + lane] = value[lane];
-        }
-    }
+    if (product->count == 1)
+        four_expand_of(product, 1, row_length, first, count, out);
+    else if (product->count == 2)
+        four_expand_of(product, 2, row_length, first, count, out);
+    else
+        four_expand_of(product, product->count, row_length, first, count, out);
+}
+
+static void four_scale_category(void *values, size_t stride, size_t row_length,
+                                const double *factors, size_t count)
+{
+    (void)stride;
+    for (size_t k = 0; k < count; k++)
+        *(quad *)((real *)values + k * row_length) *= (real)factors[k];
 }
 
 INLINE size_t entry_at(const struct geometry *geometry, size_t category, size_t parent,

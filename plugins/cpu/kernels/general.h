@@ -191,33 +191,41 @@ static void general_dot(const struct geometry *geometry, const struct product *p
         general_dot_of(geometry, product, product->count, weights, first, count, terms);
 }
 
-static void general_expand(const struct geometry *geometry, const struct product *product,
+static void general_expand(const struct geometry *geometry, const struct product *shared,
                            size_t first, size_t count, double *out)
 {
-    const size_t stride = geometry->stride, categories = geometry->categories;
+    const struct product product = *shared;
+    const size_t stride = geometry->stride, wide_stride = geometry->wide_stride;
+    const size_t categories = geometry->categories;
     for (size_t k = 0; k < count; k++) {
-        struct cursor cursor = locate(product, product->count, categories * stride, first + k);
-        for (size_t c = 0; c < categories; c++, out += geometry->wide_stride) {
-            for (size_t s = 0; s < stride; s += LANES) {
-                vector value = load_product(&cursor, product->count, c * stride + s);
-                for (int lane = 0; lane < LANES; lane++)
-                    out[s + lane] = value[lane];
-            }
-            for (size_t s = stride; s < geometry->wide_stride; s++)
+        struct cursor cursor = locate(&product, product.count, categories * stride, first + k);
+        for (size_t c = 0; c < categories; c++, out += wide_stride) {
+            for (size_t s = 0; s < stride; s += LANES)
+                store_wide(out + s, load_product(&cursor, product.count, c * stride + s));
+            for (size_t s = stride; s < wide_stride; s++)
                 out[s] = 0;
         }
     }
 }
 
-static void general_store_columns(const struct geometry *geometry, const double *columns, size_t category, void *matrix)
+static void general_scale_category(void *values, size_t stride, size_t row_length,
+                                   const double *factors, size_t count)
 {
-    typedef double wide __attribute__((vector_size(LANES * sizeof(double))));
+    real *row = values;
+    for (size_t k = 0; k < count; k++, row += row_length)
+        for (size_t s = 0; s < stride; s += LANES)
+            store(row + s, load(row + s) * (real)factors[k]);
+}
+
+static void general_store_columns(const struct geometry *geometry, const double *columns,
+                                  size_t category, void *matrix)
+{
     const size_t states = geometry->states, stride = geometry->stride;
     const size_t wide_stride = geometry->wide_stride;
     real *to = (real *)matrix + category * states * stride;
     for (size_t j = 0; j < states; j++, to += stride, columns += wide_stride) {
         for (size_t i = 0; i < stride; i += LANES) {
-            wide entries;
+            wide_vector entries;
             memcpy(&entries, columns + i, sizeof entries);
             store(to + i, __builtin_convertvector(entries, vector));
         }

@@ -98,8 +98,12 @@ struct row_kernels {
     void (*expand)(const struct geometry *geometry, const struct product *product, size_t first,
                    size_t count, double *out);
 
-    void (*store_columns)(const struct geometry *geometry, const double *columns,
-                          size_t category, void *matrix);
+    /* Multiplies `stride` doubles, in each of `count` rows, by that row's factor. */
+    void (*scale_category)(void *values, size_t stride, size_t row_length, const double *factors,
+                           size_t count);
+
+    void (*store_columns)(const struct geometry *geometry, const double *columns, size_t category,
+                          void *matrix);
     void (*load_columns)(const struct geometry *geometry, const void *matrix, size_t category,
                          double *columns);
     void (*transpose)(const struct geometry *geometry, const void *matrix, void *out);

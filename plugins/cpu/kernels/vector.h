@@ -54,6 +54,14 @@ INLINE void store(real *to, vector value)
     *(vector *)to = value;
 }
 
+typedef double wide_vector __attribute__((vector_size(LANES * sizeof(double))));
+
+INLINE void store_wide(double *to, vector value)
+{
+    const wide_vector converted = __builtin_convertvector(value, wide_vector);
+    memcpy(to, &converted, sizeof converted);
+}
+
 /* Lets NaN through. */
 INLINE vector clamped(vector value)
 {
