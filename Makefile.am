@@ -15,6 +15,7 @@ dist_man1_MANS =
 lib_LTLIBRARIES =
 plugin_LTLIBRARIES =
 noinst_LTLIBRARIES =
+EXTRA_PROGRAMS =
 check_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =

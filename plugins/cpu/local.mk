@@ -66,3 +66,15 @@ plugins_cpu_libneon_la_CFLAGS = $(kernel_cflags) -DKERNEL_SET=neon -DWIDEST_DOUB
 plugins_cpu_libneon_la_SOURCES = plugins/cpu/kernels/sites.c \
 	plugins/cpu/kernels/double2.c plugins/cpu/kernels/float4.c
 endif
+
+EXTRA_PROGRAMS += plugins/cpu/roofline
+CLEANFILES += plugins/cpu/roofline
+plugins_cpu_roofline_SOURCES = plugins/cpu/roofline.c \
+	plugins/cpu/account.c plugins/cpu/classes.c plugins/cpu/dispatch.c \
+	plugins/cpu/kernels/exponents.c plugins/cpu/pool.c plugins/cpu/workspace.c
+plugins_cpu_roofline_CFLAGS = $(AM_CFLAGS) -march=native
+plugins_cpu_roofline_LDADD = $(cpu_kernel_libraries) $(VECTOR_MATH_LIBS) -lm
+
+.PHONY: roofline
+roofline: plugins/cpu/roofline
+	plugins/cpu/roofline
