@@ -1,8 +1,36 @@
 /* The resources, ranked by their speed on one shape. */
 #include <stdlib.h>
 
+#include "../float_mode.h"
 #include "arguments.h"
 #include "choice.h"
+
+typedef struct ranking {
+    BeagleBenchmarkedResourceList list;
+    BeagleBenchmarkedResource entries[MOST_RESOURCES];
+} ranking;
+
+/* A key, for the reason given in report.c. */
+static pthread_key_t ranking_key;
+static bool have_key;
+
+__attribute__((constructor)) static void create_ranking_key(void)
+{
+    have_key = pthread_key_create(&ranking_key, free) == 0;
+}
+
+/* The calling thread's, which its next call overwrites. NULL without memory. */
+static ranking *own_ranking(void)
+{
+    if (!have_key)
+        return NULL;
+    ranking *own = pthread_getspecific(ranking_key);
+    if (!own && (own = malloc(sizeof *own)) && pthread_setspecific(ranking_key, own) != 0) {
+        free(own);
+        return NULL;
+    }
+    return own;
+}
 
 static hmsx_status measure(const hmsx_config *config, void *seconds)
 {
@@ -60,8 +88,6 @@ beagleGetBenchmarkedResourceList(int tipCount, int compactBufferCount, int state
                                  int resourceCount, long preferred, long required, int eigenCount,
                                  int partitionCount, int wantDerivatives, long benchmarkFlags)
 {
-    static _Thread_local BeagleBenchmarkedResource entries[MOST_RESOURCES];
-    static _Thread_local BeagleBenchmarkedResourceList list;
     /* One full evaluation is timed, whatever these say. */
     (void)compactBufferCount, (void)eigenCount, (void)partitionCount;
     (void)wantDerivatives, (void)benchmarkFlags;
@@ -70,6 +96,12 @@ beagleGetBenchmarkedResourceList(int tipCount, int compactBufferCount, int state
     if (!check_at_least(__func__, "the category count", categoryCount, 1) ||
         front_find_candidates(&choice, FOR_BENCHMARK, resources, resourceCount) != BEAGLE_SUCCESS)
         return NULL;
+    ranking *own = own_ranking();
+    if (!own) {
+        front_report(BEAGLE_ERROR_OUT_OF_MEMORY, __func__, "out of memory");
+        return NULL;
+    }
+    BeagleBenchmarkedResource *entries = own->entries;
     hmsx_config config = {
         .size = sizeof config,
         .tip_count = tipCount,
@@ -79,13 +111,17 @@ beagleGetBenchmarkedResourceList(int tipCount, int compactBufferCount, int state
     };
     /* Clients take the best entry without reading its code, so failures are left out. */
     int count = 0;
+    float_mode mode;
+    float_mode_enter(&mode);
     for (int i = 0; i < choice.candidate_count; i++)
         count += time_resource(&choice, &choice.candidates[i], &config, &entries[count]);
+    if (count > 0)
+        rank(entries, count);
+    float_mode_leave(&mode);
     if (*choice.reasons)
         front_report(BEAGLE_SUCCESS, __func__, "%s", choice.reasons);
     if (count == 0)
         return NULL;
-    rank(entries, count);
-    list = (BeagleBenchmarkedResourceList){entries, count};
-    return &list;
+    own->list = (BeagleBenchmarkedResourceList){entries, count};
+    return &own->list;
 }

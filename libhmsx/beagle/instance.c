@@ -1,64 +1,123 @@
 /*
- * The table of instances. Number n lives in slot n % SLOT_COUNT. Slots are never freed, so finding
- * one needs no lock, and a call that races with finalizing meets only a slot with another number.
+ * The table of instances. Number n is found at n % TABLE_SIZE. Slots are reused but never freed, so
+ * finding one needs no lock, and a call that races with finalizing meets only another number.
  */
 #include "instance.h"
+
+#include "../float_mode.h"
 
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SLOT_COUNT = 1 << 16, VACANT = -1, CACHE_LINE = 64 };
+enum { TABLE_SIZE = 1 << 16, VACANT = -1, CACHE_LINE = 64 };
 
 typedef struct slot {
     _Alignas(CACHE_LINE) front_instance instance; /* First: front_unlock() casts. */
     pthread_mutex_t lock;
     atomic_int number;
+    bool interrupted; /* Another thread was in it when the process forked. */
+    float_mode mode;  /* Of the call under way. */
+    struct slot *next_free;
 } slot;
 
-static slot *_Atomic slots[SLOT_COUNT];
-static pthread_mutex_t numbering_lock = PTHREAD_MUTEX_INITIALIZER;
+/* The lock guards changes to all three. A slot is either in the table or in the list. */
+static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+static slot *_Atomic table[TABLE_SIZE];
+static slot *free_slots;
 static atomic_int next_number;
 
-static slot *new_slot(void)
+static void lock_table(void)
 {
-    slot *made = aligned_alloc(CACHE_LINE, sizeof *made);
-    if (made) {
-        pthread_mutex_init(&made->lock, NULL);
-        atomic_init(&made->number, VACANT);
+    pthread_mutex_lock(&table_lock);
+}
+
+static void unlock_table(void)
+{
+    pthread_mutex_unlock(&table_lock);
+}
+
+static int used_entries(void)
+{
+    return next_number < TABLE_SIZE ? next_number : TABLE_SIZE;
+}
+
+static void recover_slot(slot *place)
+{
+    if (pthread_mutex_trylock(&place->lock) == 0) {
+        pthread_mutex_unlock(&place->lock);
+    } else {
+        pthread_mutex_init(&place->lock, NULL);
+        place->interrupted = true;
     }
-    return made;
+}
+
+/* The threads that held locks do not exist in the child. */
+static void recover_in_child(void)
+{
+    for (int i = 0; i < used_entries(); i++) {
+        if (table[i])
+            recover_slot(table[i]);
+    }
+    for (slot *place = free_slots; place; place = place->next_free)
+        recover_slot(place);
+    unlock_table();
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(lock_table, unlock_table, recover_in_child);
+}
+
+static slot *take_slot(void)
+{
+    slot *place = free_slots;
+    if (place) {
+        free_slots = place->next_free;
+    } else if ((place = aligned_alloc(CACHE_LINE, sizeof *place))) {
+        pthread_mutex_init(&place->lock, NULL);
+        atomic_init(&place->number, VACANT);
+    }
+    return place;
+}
+
+/* Returns the new number, or VACANT. */
+static int next_free_number(void)
+{
+    int number = next_number;
+    for (int tried = 0; tried < TABLE_SIZE && number < INT_MAX; tried++, number++) {
+        if (!table[number % TABLE_SIZE])
+            return number;
+    }
+    return VACANT;
 }
 
 static int occupy_next_slot(const front_instance *instance)
 {
     static const char call[] = "beagleCreateInstance";
-    int number = next_number;
-    for (int tried = 0; tried < SLOT_COUNT && number < INT_MAX; tried++, number++) {
-        if (!slots[number % SLOT_COUNT])
-            slots[number % SLOT_COUNT] = new_slot();
-        slot *place = slots[number % SLOT_COUNT];
-        if (!place)
-            return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, call, "out of memory");
-        if (place->number != VACANT)
-            continue;
-        pthread_mutex_lock(&place->lock);
-        place->instance = *instance;
-        place->number = number;
-        pthread_mutex_unlock(&place->lock);
-        next_number = number + 1;
-        return number;
-    }
-    return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, call,
-                        "a process can have %d instances at once, and %d in all", SLOT_COUNT,
-                        INT_MAX);
+    int number = next_free_number();
+    if (number == VACANT)
+        return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, call,
+                            "a process can have %d instances at once, and %d in all", TABLE_SIZE,
+                            INT_MAX);
+    slot *place = take_slot();
+    if (!place)
+        return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, call, "out of memory");
+    pthread_mutex_lock(&place->lock);
+    place->instance = *instance;
+    place->interrupted = false;
+    place->number = number;
+    pthread_mutex_unlock(&place->lock);
+    table[number % TABLE_SIZE] = place;
+    next_number = number + 1;
+    return number;
 }
 
 int front_register(hmsx_instance handle, const front_shape *shape)
 {
-    pthread_mutex_lock(&numbering_lock);
+    lock_table();
     int number = occupy_next_slot(&(front_instance){.handle = handle, .shape = *shape});
-    pthread_mutex_unlock(&numbering_lock);
+    unlock_table();
     if (number < 0)
         hmsx_destroy(handle);
     return number;
@@ -66,7 +125,7 @@ int front_register(hmsx_instance handle, const front_shape *shape)
 
 static slot *lock_slot(int number)
 {
-    slot *place = number >= 0 ? slots[number % SLOT_COUNT] : NULL;
+    slot *place = number >= 0 ? table[number % TABLE_SIZE] : NULL;
     if (!place)
         return NULL;
     pthread_mutex_lock(&place->lock);
@@ -94,14 +153,26 @@ front_instance *front_lock(int number, const char *call)
         report_absent(number, call);
         return NULL;
     }
+    if (place->interrupted) {
+        pthread_mutex_unlock(&place->lock);
+        front_report(BEAGLE_ERROR_UNINITIALIZED_INSTANCE, call,
+                     "another thread was using instance %d when the process forked, so the child "
+                     "can only finalize it",
+                     number);
+        return NULL;
+    }
+    float_mode_enter(&place->mode);
     place->instance.call = call;
     return &place->instance;
 }
 
 void front_unlock(front_instance **locked)
 {
-    if (*locked)
-        pthread_mutex_unlock(&((slot *)*locked)->lock);
+    slot *place = (slot *)*locked;
+    if (place) {
+        float_mode_leave(&place->mode);
+        pthread_mutex_unlock(&place->lock);
+    }
 }
 
 static bool finalize(int number)
@@ -110,9 +181,17 @@ static bool finalize(int number)
     if (!place)
         return false;
     hmsx_destroy(place->instance.handle);
-    free(place->instance.scratch);
+    if (!place->interrupted) /* The other thread may just have freed it. */
+        free(place->instance.scratch);
+    place->instance.scratch = NULL;
     place->number = VACANT;
     pthread_mutex_unlock(&place->lock);
+
+    lock_table();
+    table[number % TABLE_SIZE] = NULL;
+    place->next_free = free_slots;
+    free_slots = place;
+    unlock_table();
     return true;
 }
 
@@ -127,8 +206,11 @@ int beagleFinalizeInstance(int instance)
 
 int beagleFinalize(void)
 {
-    for (int i = 0; i < SLOT_COUNT && slots[i]; i++)
-        finalize(slots[i]->number);
+    for (int i = 0; i < used_entries(); i++) {
+        const slot *place = table[i];
+        if (place)
+            finalize(place->number);
+    }
     return BEAGLE_SUCCESS;
 }
 

@@ -29,7 +29,10 @@ typedef struct front_instance {
 /** Takes over the handle, and returns the new instance's number; or destroys it, and fails. */
 int front_register(hmsx_instance handle, const front_shape *shape);
 
-/** Locks an instance against other calls and finalizing. If there is none: says so, and NULL. */
+/**
+ * Locks an instance against other calls and finalizing, and sets the default floating-point mode.
+ * If there is none: says so, and NULL.
+ */
 front_instance *front_lock(int number, const char *call);
 void front_unlock(front_instance **locked);
 

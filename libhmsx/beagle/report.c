@@ -2,24 +2,43 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* A key, because glibc aborts if it cannot allocate a loaded library's _Thread_local block. */
+static pthread_key_t previous_key;
+static bool have_key;
+
+__attribute__((constructor)) static void create_previous_key(void)
+{
+    have_key = pthread_key_create(&previous_key, free) == 0;
+}
+
+/* A client that ignores codes repeats its mistake at every step of a chain. */
+static bool is_repeat(const char *line)
+{
+    if (!have_key)
+        return false;
+    char *previous = pthread_getspecific(previous_key);
+    if (previous && strcmp(line, previous) == 0)
+        return true;
+    char *copy = strdup(line);
+    free(pthread_setspecific(previous_key, copy) == 0 ? previous : copy);
+    return false;
+}
+
 int front_report(int code, const char *call, const char *format, ...)
 {
-    /* A client that ignores codes repeats its mistake at every step of a chain. */
-    static _Thread_local char previous[FRONT_MESSAGE_SIZE];
     char line[FRONT_MESSAGE_SIZE];
     int start = snprintf(line, sizeof line, "hmsx: %s: ", call);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line + start, sizeof line - (size_t)start, format, arguments);
     va_end(arguments);
-    if (strcmp(line, previous) != 0) {
-        memcpy(previous, line, strlen(line) + 1);
+    if (!is_repeat(line))
         fprintf(stderr, "%s\n", line);
-    }
     return code;
 }
 
@@ -61,9 +80,25 @@ typedef struct lasting_text {
     char text[];
 } lasting_text;
 
+static pthread_mutex_t texts_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_texts(void)
+{
+    pthread_mutex_lock(&texts_lock);
+}
+
+static void unlock_texts(void)
+{
+    pthread_mutex_unlock(&texts_lock);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(lock_texts, unlock_texts, unlock_texts);
+}
+
 char *front_lasting_text(const char *format, ...)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static lasting_text *all;
     static char without_memory[] = "hmsx";
 
@@ -73,7 +108,7 @@ char *front_lasting_text(const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
-    pthread_mutex_lock(&lock);
+    lock_texts();
     lasting_text *entry = all;
     while (entry && strcmp(entry->text, text) != 0)
         entry = entry->next;
@@ -86,6 +121,6 @@ char *front_lasting_text(const char *format, ...)
             all = entry;
         }
     }
-    pthread_mutex_unlock(&lock);
+    unlock_texts();
     return entry ? entry->text : without_memory;
 }
