@@ -83,3 +83,6 @@ include tests/read/local.mk
 include tests/bench/local.mk
 include tests/precision/local.mk
 endif
+include tests/hosts/local.mk
+include tests/soak/local.mk
+include tests/instrumented/local.mk
