@@ -31,7 +31,7 @@ $(cuda_fatbins): plugins/cuda/kernels.cu plugins/cuda/architectures.h
 	$(AM_V_GEN)name=$$(basename $@ .fatbin) && \
 	    $(NVCC) -fatbin -Xfatbin -compress-all $(CUDA_GENCODE) $(NVCCFLAGS) -DGPU_DOUBLES=1 \
 	        -DGPU_FAMILY=$${name%-*} -DGPU_REAL_BITS=$$(echo $$name | cut -d- -f2) \
-	        -DGPU_SHORT_PARAMETERS=0 -o $@ plugins/cuda/kernels.cu
+	        -o $@ plugins/cuda/kernels.cu
 
 plugins/cuda/images.c: $(cuda_fatbins) plugins/cuda/embed.sh
 	$(AM_V_GEN)$(SHELL) $(srcdir)/plugins/cuda/embed.sh $(cuda_fatbins) >$@.tmp && mv $@.tmp $@

@@ -3,14 +3,25 @@
 
 #include <math.h>
 
-static int32_t *scratch_exponents(const hmsx_state *state)
+/* A row of the buffer in the scratch space. Its values lie strip_width apart. */
+typedef struct row {
+    char *values;
+    int32_t *exponent;
+} row;
+
+static row scratch_row(const hmsx_state *state, size_t category, size_t pattern)
 {
-    return (int32_t *)(state->scratch + state->layout.frame.exponents_at);
+    const struct frame *frame = &state->layout.frame;
+    char *strip = state->scratch + pattern / STRIP * frame->strip_bytes;
+    const size_t first = category * frame->row_length * frame->strip_width + pattern % STRIP;
+    return (row){strip + first * state->layout.real_bytes,
+                 (int32_t *)(strip + frame->exponents_at) + category * frame->strip_width +
+                     pattern % STRIP};
 }
 
 static uint64_t tip_offset(const struct frame *frame, int32_t tip)
 {
-    return frame->tips_at + (uint64_t)tip * frame->pattern_stride * sizeof(u16);
+    return frame->tips_at + (uint64_t)tip * frame->patterns * sizeof(u16);
 }
 
 /* ---- Setting ---- */
@@ -26,21 +37,21 @@ static hmsx_status set_states(hmsx_state *state, int32_t tip, const int32_t *sta
 }
 
 /* Scaling here lets single precision take any values that a double can hold. */
-static void put_row(hmsx_state *state, size_t category, size_t pattern, const double *row)
+static void put_row(const hmsx_state *state, row target, const double *values)
 {
     const struct frame *frame = &state->layout.frame;
-    const size_t states = frame->states, stride = frame->pattern_stride;
     double largest = 0;
-    for (size_t i = 0; i < states; i++)
-        if (fabs(row[i]) > largest)
-            largest = fabs(row[i]);
+    for (size_t i = 0; i < frame->states; i++)
+        if (fabs(values[i]) > largest)
+            largest = fabs(values[i]);
 
     const int exponent = largest == 0 || largest == 1 ? 0 : ilogb(largest);
-    scratch_exponents(state)[category * stride + pattern] = exponent;
-    for (size_t i = 0; i < states; i++)
-        put_number(state->scratch, state->layout.real_bytes,
-                   (category * states + i) * stride + pattern,
-                   exponent == 0 ? row[i] : ldexp(row[i], -exponent));
+    *target.exponent = exponent;
+    for (size_t i = 0; i < frame->row_length; i++) {
+        const double value = i < frame->states ? values[i] : 0;
+        put_number(target.values, state->layout.real_bytes, i * frame->strip_width,
+                   exponent == 0 ? value : ldexp(value, -exponent));
+    }
 }
 
 static hmsx_status set_values(hmsx_state *state, int32_t buffer, const double *values,
@@ -49,7 +60,7 @@ static hmsx_status set_values(hmsx_state *state, int32_t buffer, const double *v
     const struct frame *frame = &state->layout.frame;
     for (size_t c = 0; c < frame->categories; c++)
         for (size_t p = 0; p < frame->patterns; p++)
-            put_row(state, c, p,
+            put_row(state, scratch_row(state, c, p),
                     &values[((by_category ? c * frame->patterns : 0) + p) * frame->states]);
     return transfer_in(state, MEMORY_PARTIALS, buffer * frame->buffer_bytes, state->scratch,
                        frame->buffer_bytes);
@@ -87,16 +98,17 @@ static hmsx_status get_states(hmsx_state *state, int32_t tip, double *values, in
 static hmsx_status get_values(hmsx_state *state, int32_t buffer, double *values, int32_t *exponents)
 {
     const struct frame *frame = &state->layout.frame;
-    const size_t states = frame->states, stride = frame->pattern_stride;
+
     TRY(transfer_out(state, MEMORY_PARTIALS, buffer * frame->buffer_bytes, state->scratch,
                      frame->buffer_bytes));
 
     for (size_t c = 0; c < frame->categories; c++) {
         for (size_t p = 0; p < frame->patterns; p++) {
-            *exponents++ = scratch_exponents(state)[c * stride + p];
-            for (size_t i = 0; i < states; i++)
-                *values++ = get_number(state->scratch, state->layout.real_bytes,
-                                       (c * states + i) * stride + p);
+            const row source = scratch_row(state, c, p);
+            *exponents++ = *source.exponent;
+            for (size_t i = 0; i < frame->states; i++)
+                *values++ =
+                    get_number(source.values, state->layout.real_bytes, i * frame->strip_width);
         }
     }
     return HMSX_OK;

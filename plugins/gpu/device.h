@@ -27,7 +27,7 @@ typedef struct device_limits {
     uint32_t parameter_bytes;    /* The most that a kernel's arguments can take in all. */
     uint32_t compute_units;
     bool doubles;      /* Kernels can use double. */
-    bool tensor_cores; /* CUDA only: compute capability 8.0 or more, in code built for it. */
+    bool tensor_cores; /* NVIDIA's compute capability 8.0 or more, in code built for it. */
     bool host_memory;  /* Its memory is the host's, so it counts against the host's budget. */
 } device_limits;
 
@@ -84,16 +84,15 @@ hmsx_status device_download(device_queue *queue, device_memory *memory, uint64_t
  * A program is the files of gpu_kernel_sources (plugins/gpu/local.mk), joined in that order; they
  * have no #include. It is compiled with -DGPU_REAL_BITS=, -DGPU_DOUBLES= and -DGPU_FAMILY=, from
  * the fields below, as CUDA C++ or with -cl-std=CL1.2, and never with fast or unsafe mathematics or
- * with denormals flushed. CUDA ships each of gpu_kernel_families in 32 and in 64 bits, always with
- * GPU_DOUBLES=1. Kernels have C linkage. A program is built or loaded once per process and device.
+ * with denormals flushed. OpenCL also gets -DGPU_TENSOR_CORES=, from the limits. CUDA ships each of
+ * gpu_kernel_families in 32 and in 64 bits, always with GPU_DOUBLES=1. Kernels have C linkage. A
+ * program is built or loaded once per process and device.
  */
 
 typedef struct device_program {
     int32_t real_bits; /* 32 or 64. */
     int32_t doubles;   /* 1, or 0 for a program that never mentions double. */
     int32_t family;    /* One of gpu_kernel_families. */
-    /* For -DGPU_SHORT_PARAMETERS=: 1 only where parameter_bytes is under 4096, so never in CUDA. */
-    int32_t short_parameters;
 } device_program;
 
 typedef struct device_kernel device_kernel;

@@ -4,7 +4,7 @@
 
 #include "state.h"
 
-/* In the form of eigen_system in kernels/matrices.cl. */
+/* In the form of eigen_system in kernels/eigens.cl. */
 hmsx_status eigen_upload(hmsx_state *state, const hmsx_eigen_system *eigen, int32_t slot);
 
 /* Returns the step's [C][S][S] values, which last until the next call. */

@@ -58,11 +58,11 @@ static hmsx_status collect_edges(hmsx_state *state, const hmsx_models *models,
     if (!state->layout.basic)
         TRY(records_open(state, count * shares));
     for (size_t edge = 0; edge < count; edge++) {
-        double sums[SITE_ORDERS] = {0};
+        double sums[2] = {0};
         if (state->layout.basic)
             sum_on_host(state, models->pattern_weights.values, edge, sums);
         else
-            TRY(records_sum(state, edge * shares, shares, sums));
+            TRY(records_sum(state, edge * shares, shares, 2, sums));
         if (query->sums != NULL)
             query->sums[first + edge] = sums[0];
         if (query->squares != NULL)

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 const hmsx_host *gpu_host;
 
@@ -22,11 +23,13 @@ static uint64_t carve_tables(hmsx_state *state)
 {
     const hmsx_shape *shape = &state->shape;
     const layout *sizes = &state->layout;
-    const uint64_t square = (uint64_t)shape->state_count * shape->state_count;
+    const uint64_t square = sizes->basic ? (uint64_t)shape->state_count * shape->state_count : 0;
     uint64_t used = 0;
 
     CARVE(state->scratch, sizes->scratch_bytes);
-    CARVE(state->square, sizes->basic ? (shape->category_count + 1) * square : 0);
+    CARVE(state->host.values, shape->category_count * square);
+    CARVE(state->host.weighed, square);
+    CARVE(state->host.start, square);
     CARVE(state->matrix_recipes, shape->matrix_count);
     CARVE(state->holds_states, shape->tip_count);
     CARVE(state->models, (uint64_t)shape->model_count + 1);
@@ -48,7 +51,7 @@ static uint64_t carve_tables(hmsx_state *state)
     CARVE(room->counts, room->slice + 1);
     CARVE(room->buffer_writers, shape->buffer_count);
     CARVE(room->matrix_writers, shape->matrix_count);
-    CARVE(room->latest_steps, sizes->lanes);
+    CARVE(room->latest_steps, sizes->frame.lanes);
     return used;
 }
 
@@ -82,8 +85,9 @@ static hmsx_status allocate_tables(hmsx_state *state)
 
 static hmsx_status find_kernels(hmsx_state *state, group_limits *groups)
 {
-    static const char *const names[KERNEL_COUNT] = {
-        [KERNEL_WALK] = "walk",
+    const char *const names[KERNEL_COUNT] = {
+        [KERNEL_WALK] = state->layout.streams ? "stream" : "walk",
+        [KERNEL_PREPARE_EIGEN] = "prepare_eigen",
         [KERNEL_BUILD_MATRICES] = "build_matrices",
         [KERNEL_COMBINE_MATRICES] = "combine_matrices",
         [KERNEL_EDGE_DERIVATIVES] = "edge_derivatives",
@@ -126,8 +130,7 @@ static hmsx_status allocate_memories(hmsx_state *state, const device_limits *lim
     state->staging = host;
     TRY(device_allocate_pinned(state->queue, sizes->results_bytes, &host, &mapped));
     state->results = host;
-    for (uint32_t k = 0; k < sizes->record_count; k++)
-        ((struct record *)host)[k].ticket = 0;
+    memset(host, 0, sizes->frame.mirror_at); /* No launch has the ticket 0. */
 
     state->results_mapped = mapped != NULL && !sizes->basic;
     if (!state->results_mapped)

@@ -8,6 +8,7 @@ enum {
     CPU_THREADS = 64,   /* One size for all groups: PoCL compiles a kernel again for each. */
     UNIT_THREADS = 512, /* How many threads of a walk a compute unit holds. */
     SHARED_BUDGET = 48 << 10,
+    STREAM_BUDGET = 32 << 10, /* More groups share a compute unit. */
     MOST_LANES = 128,
     MOST_CHUNK = 256,
     FOUR_CATEGORIES = 16, /* With more, the matrices of a round crowd shared memory. */
@@ -23,7 +24,7 @@ const char *gpu_kernel_names(const device_limits *limits)
         return "basic";
     if (limits->tensor_cores)
         return "tensor portable";
-    /* A CPU has no use for "basic" but to test it. */
+    /* Here "basic" is only for testing what a device without doubles gets. */
     return limits->host_memory ? "portable basic" : "portable";
 }
 
@@ -49,7 +50,7 @@ static int32_t choose_family(const hmsx_shape *shape, const device_limits *limit
                   shape->pattern_count >= TENSOR_PATTERNS && categories <= TENSOR_THREADS / WARP;
     if (tensor && states > 12 && states <= 20)
         return FAMILY_TENSOR_20;
-    if (tensor && states > 40 && states <= 64)
+    if (tensor && states > 48 && states <= 64)
         return FAMILY_TENSOR_64;
     return FAMILY_GENERAL;
 }
@@ -92,15 +93,13 @@ static void shape_groups(layout *self, uint32_t threads, const device_limits *li
     const uint64_t groups_per_unit = pieces(pieces(frame->patterns, frame->block), units);
     const uint64_t affordable = smaller(threads, UNIT_THREADS / groups_per_unit);
     const uint64_t lanes = affordable / ((uint64_t)slot_threads * frame->categories);
-    self->lanes = larger(1, smaller(lanes, MOST_LANES));
+    self->frame.lanes = self->streams ? 1 : larger(1, smaller(lanes, MOST_LANES));
 
-    frame->slots = smaller((uint64_t)self->lanes * frame->categories, threads / slot_threads);
-    self->walk_threads = limits->host_memory
+    frame->slots = smaller((uint64_t)self->frame.lanes * frame->categories, threads / slot_threads);
+    self->walk_threads = limits->host_memory || is_tensor(self)
                              ? threads
                              : smaller(round_up(frame->slots * slot_threads, WARP), threads);
     self->busy_groups = units * (UNIT_THREADS / larger(self->walk_threads, UNIT_THREADS / 4));
-    if (pieces(frame->patterns, frame->block) <= self->busy_groups)
-        frame->flags |= FRAME_PREFETCH;
 }
 
 static hmsx_status share_out_shared_memory(layout *self, const device_limits *limits)
@@ -113,8 +112,10 @@ static hmsx_status share_out_shared_memory(layout *self, const device_limits *li
     self->sum_bytes =
         smaller(frame->slots, frame->categories) * frame->row_threads * frame->block * SCALED_BYTES;
 
-    const uint64_t fixed = magnitudes + SITE_ORDERS * self->sum_bytes + ALIGNMENT;
-    const uint64_t least = larger(fixed + step_bytes, self->plain_threads * FACTOR_BYTES);
+    const uint64_t fixed = sink_bytes(self->walk_threads) + magnitudes +
+                           SITE_ORDERS * self->sum_bytes + 2 * SCALED_BYTES;
+    const uint64_t least = larger(fixed + step_bytes, sink_bytes(self->plain_threads) +
+                                                          self->plain_threads * FACTOR_BYTES);
     if (least > limits->shared_bytes)
         return gpu_host->fail(HMSX_ERROR_NO_DEVICE,
                               "%" PRIu32 " states in %" PRIu32 " categories need %" PRIu64
@@ -122,9 +123,10 @@ static hmsx_status share_out_shared_memory(layout *self, const device_limits *li
                               frame->states, frame->categories, least, limits->name,
                               limits->shared_bytes);
 
-    const uint64_t budget = larger(least, smaller(SHARED_BUDGET, limits->shared_bytes));
+    const uint64_t budget =
+        larger(least, smaller(self->streams ? STREAM_BUDGET : SHARED_BUDGET, limits->shared_bytes));
     frame->chunk = smaller((budget - fixed) / step_bytes, MOST_CHUNK);
-    self->lanes = smaller(self->lanes, frame->chunk);
+    self->frame.lanes = smaller(self->frame.lanes, frame->chunk);
     frame->shared_spare_at = round_up(frame->chunk * sizeof(struct step), SCALED_BYTES);
     frame->shared_sums_at =
         round_up(frame->shared_spare_at + frame->chunk * matrices + magnitudes, SCALED_BYTES);
@@ -134,10 +136,15 @@ static hmsx_status share_out_shared_memory(layout *self, const device_limits *li
 static hmsx_status choose_groups(layout *self, const device_limits *limits,
                                  const group_limits *groups)
 {
-    /* Small enough that a group's sums take at most three quarters of its shared memory. */
-    uint32_t threads = smaller(limits->group_size, limits->shared_bytes / (4 * SCALED_BYTES));
+    /* Small enough that a group's sums take well under all of its shared memory. */
+    uint32_t threads = smaller(limits->group_size, limits->shared_bytes / (5 * SCALED_BYTES));
     threads = smaller(threads, limits->host_memory ? CPU_THREADS : WALK_THREADS);
-    uint32_t walk = smaller(threads, is_tensor(self) ? TENSOR_THREADS : WALK_THREADS);
+    const uint64_t rows = (uint64_t)self->frame.patterns * self->frame.categories;
+    self->streams = self->program.family == FAMILY_FOUR &&
+                    rows > limits->compute_units * (uint64_t)UNIT_THREADS;
+    uint32_t walk = smaller(threads, self->streams ? STREAM_THREADS : WALK_THREADS);
+    if (is_tensor(self))
+        walk = smaller(threads, TENSOR_THREADS);
     uint32_t plain = smaller(threads, PLAIN_THREADS);
     if (groups != NULL) {
         walk = smaller(walk, groups->walk);
@@ -146,8 +153,8 @@ static hmsx_status choose_groups(layout *self, const device_limits *limits,
     walk = power_of_two_up_to(walk);
     self->plain_threads = power_of_two_up_to(plain);
 
-    /* These families give each category a thread, or a warp, of its own. */
-    uint32_t needed = self->frame.categories * (is_tensor(self) ? WARP : 1);
+    /* A tensor kernel has one size of group. With four states, each category needs a thread. */
+    uint32_t needed = is_tensor(self) ? TENSOR_THREADS : self->frame.categories;
     if (self->program.family != FAMILY_GENERAL && needed > walk)
         return gpu_host->fail(HMSX_ERROR_NO_DEVICE,
                               "%" PRIu32 " categories need work-groups of %" PRIu32
@@ -165,29 +172,34 @@ static void size_items(layout *self, const hmsx_shape *shape)
     const uint64_t states = frame->states = shape->state_count;
     const uint64_t categories = frame->categories = shape->category_count;
     frame->patterns = shape->pattern_count;
-    frame->pattern_stride = round_up(frame->patterns, frame->patterns < 4 * WARP ? 1 : WARP);
 
-    const uint64_t rows = categories * frame->pattern_stride;
-    frame->exponents_at = rows * states * self->real_bytes;
-    frame->buffer_bytes = round_up(frame->exponents_at + rows * sizeof(int32_t), WARP);
+    /* Kernels that hold rows in registers have these sizes built in. */
+    const int32_t family = self->program.family;
+    frame->row_length = family == FAMILY_TENSOR_20 ? 20 : family == FAMILY_TENSOR_64 ? 64 : states;
+    frame->strip_width = family == FAMILY_GENERAL ? smaller(frame->patterns, STRIP) : STRIP;
 
-    /* A tensor kernel reads whole 8 x 4 pieces, of a matrix and of its transpose. */
-    frame->column_length = self->program.family == FAMILY_TENSOR_20   ? 20
-                           : self->program.family == FAMILY_TENSOR_64 ? 64
-                                                                      : round_up(states, TILE);
-    frame->column_count = is_tensor(self) ? round_up(frame->column_length, 8) + 1 : states + 1;
-    self->matrix_bytes = categories * frame->column_count * frame->column_length * self->real_bytes;
+    const uint64_t rows = categories * frame->strip_width;
+    frame->exponents_at = rows * frame->row_length * self->real_bytes;
+    frame->strip_bytes = round_up(frame->exponents_at + rows * sizeof(int32_t), WARP);
+    frame->buffer_bytes = pieces(frame->patterns, STRIP) * frame->strip_bytes;
+
+    frame->column_length = round_up(frame->row_length, TILE);
+    frame->column_count = larger(frame->row_length, states + 1);
+    frame->woven_at = is_tensor(self) ? WOVEN_START(frame->column_length) : 0;
+    frame->square_length = is_tensor(self) ? frame->woven_at + frame->row_length * frame->row_length
+                                           : frame->column_count * frame->column_length;
+    self->matrix_bytes = categories * frame->square_length * self->real_bytes;
     frame->eigen_bytes =
-        round_up(states * (frame->column_length + states + 3) * sizeof(double), WARP);
+        round_up((states * (2 * frame->column_length + states + 3) + 1) * sizeof(double), WARP);
 }
 
-static void size_messages(layout *self, const hmsx_shape *shape, const device_limits *limits)
+static void size_messages(layout *self, const hmsx_shape *shape)
 {
     enum { LEAST_ITEMS = 1 << 10, MOST_ITEMS = 1 << 16, TASKS = 256 };
     const struct frame *frame = &self->frame;
     const uint64_t squares = (uint64_t)frame->categories * frame->states * frame->states;
     const uint64_t given = smaller(shape->matrix_count * (squares + 1), MOST_ITEMS);
-    const uint64_t vectors = 4 * (frame->states + 1 + 3 * frame->categories);
+    const uint64_t vectors = 4 * 3 * (uint64_t)frame->categories;
 
     self->message = (capacity){
         .recipes = smaller(larger(shape->matrix_count, 1), MOST_ITEMS),
@@ -198,8 +210,7 @@ static void size_messages(layout *self, const hmsx_shape *shape, const device_li
     self->message_bytes = self->message.recipes * sizeof(struct recipe) +
                           self->message.steps * sizeof(struct step) + TASKS * sizeof(struct task) +
                           (self->message.numbers + 1) * sizeof(double);
-    self->program.short_parameters = limits->parameter_bytes < 4096;
-    self->carried_words = self->program.short_parameters ? SHORT_CARRIED_WORDS : LONG_CARRIED_WORDS;
+    self->carrying_groups = 8 * self->busy_groups;
 
     const uint64_t derivative_groups =
         shape->buffer_count * pieces(frame->patterns, self->plain_threads);
@@ -227,17 +238,20 @@ static void place_areas(layout *self, const hmsx_shape *shape)
     self->work_entries = larger(smaller(wanted, MOST_WORK_ENTRIES), larger(patterns, 2 * square));
 
     /* After the client's buffers, each lane has one for the first half of a pre-order step. */
-    self->partials_bytes = ((uint64_t)shape->buffer_count + self->lanes) * frame->buffer_bytes;
+    self->partials_bytes =
+        ((uint64_t)shape->buffer_count + self->frame.lanes) * frame->buffer_bytes;
 
     uint64_t used = 0;
-    const uint64_t copies = (uint64_t)self->busy_groups * self->carried_words * sizeof(u64);
+    const uint64_t copies = (uint64_t)self->carrying_groups * CARRIED_WORDS * sizeof(u64);
     frame->message_at = take(&used, larger(self->message_bytes, copies));
-    frame->eigens_at = take(&used, self->basic ? 0 : shape->model_count * frame->eigen_bytes);
+    frame->eigens_at = take(&used, (self->basic ? 1 : shape->model_count) * frame->eigen_bytes);
+    frame->frequencies_at =
+        take(&used, (uint64_t)shape->model_count * (frame->states + 1) * self->wide_bytes);
     frame->weights_at = take(&used, patterns * self->wide_bytes);
     frame->sorted_at = take(&used, patterns * sizeof(u32));
     frame->sites_at = take(&used, sites * sizeof(double));
     frame->matrices_at = take(&used, shape->matrix_count * self->matrix_bytes);
-    frame->tips_at = take(&used, (uint64_t)shape->tip_count * frame->pattern_stride * sizeof(u16));
+    frame->tips_at = take(&used, (uint64_t)shape->tip_count * patterns * sizeof(u16));
     frame->sums_at = take(&used, sites * SCALED_BYTES);
     frame->work_at = take(&used, self->work_entries * self->wide_bytes);
     self->store_bytes = used;
@@ -275,7 +289,8 @@ static hmsx_status check_sizes(const layout *self, const device_limits *limits)
             "%" PRIu32 " patterns need %" PRIu32 " work-groups in a launch, and %s allows %" PRIu32,
             self->frame.patterns, self->record_count, limits->name, limits->group_count);
 
-    const size_t parameters = sizeof(struct frame) + (self->carried_words + 4) * sizeof(u64);
+    const size_t parameters =
+        sizeof(struct parameters) + (DEVICE_KERNEL_MEMORIES + 1) * sizeof(u64);
     if (parameters > limits->parameter_bytes)
         return gpu_host->fail(HMSX_ERROR_NO_DEVICE,
                               "the kernels take %zu bytes of parameters, and %s allows %" PRIu32,
@@ -304,7 +319,7 @@ hmsx_status layout_choose(const hmsx_shape *shape, const device_limits *limits,
     hmsx_status status = choose_groups(chosen, limits, groups);
     if (status != HMSX_OK)
         return status;
-    size_messages(chosen, shape, limits);
+    size_messages(chosen, shape);
     place_areas(chosen, shape);
     return check_sizes(chosen, limits);
 }

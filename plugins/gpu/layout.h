@@ -13,16 +13,17 @@ typedef struct capacity {
 typedef struct layout {
     device_program program; /* Of the walk. */
     bool basic;             /* The host builds the matrices and finishes the sums. */
+    bool streams;           /* The walk is the kernel of that name. */
     size_t real_bytes, wide_bytes;
 
     struct frame frame; /* The fields that are the same for every launch. */
-    uint32_t lanes;     /* How many steps a round may have. */
+
     uint32_t walk_threads, plain_threads;
     uint32_t sum_bytes;   /* Shared memory for one order of the sites' sums. */
     uint32_t busy_groups; /* About as many groups as the device runs at once. */
 
     capacity message;
-    uint32_t carried_words; /* The longest message that fits in a kernel's parameters. */
+    uint32_t carrying_groups; /* The most that have room to copy a message from the parameters. */
     uint32_t record_count;
     uint64_t matrix_bytes, message_bytes, work_entries;
 
@@ -57,6 +58,12 @@ static inline uint64_t pieces(uint64_t total, uint64_t piece)
 static inline uint64_t round_up(uint64_t value, uint64_t unit)
 {
     return pieces(value, unit) * unit;
+}
+
+/* Every kernel's shared memory starts with a word for each thread. */
+static inline uint32_t sink_bytes(uint32_t threads)
+{
+    return round_up(threads, 4) * sizeof(u32);
 }
 
 #endif

@@ -23,11 +23,15 @@ gpu_kernel_sources = \
 	plugins/gpu/kernels/dialect.cl \
 	plugins/gpu/kernels/scaling.cl \
 	plugins/gpu/kernels/context.cl \
+	plugins/gpu/kernels/eigens.cl \
 	plugins/gpu/kernels/matrices.cl \
+	plugins/gpu/kernels/matrices_four.cl \
 	plugins/gpu/kernels/sites.cl \
-	plugins/gpu/kernels/rounds_four.cl \
+	plugins/gpu/kernels/rows.cl \
+	plugins/gpu/kernels/rows_four.cl \
+	plugins/gpu/kernels/rows_tensor.cl \
+	plugins/gpu/kernels/rounds_held.cl \
 	plugins/gpu/kernels/rounds_general.cl \
-	plugins/gpu/kernels/rounds_tensor.cl \
 	plugins/gpu/kernels/walk.cl \
 	plugins/gpu/kernels/gradients.cl
 EXTRA_DIST += $(gpu_kernel_sources)

@@ -44,11 +44,10 @@ hmsx_status matrices_flush(hmsx_state *state)
     return HMSX_OK;
 }
 
-/* Every group builds what it needs. That pays while all groups run at once. */
+/* Every group builds what it needs, which costs less than a launch. */
 bool matrices_suit_walk(const hmsx_state *state)
 {
-    const layout *sizes = &state->layout;
-    if (sizes->program.family != FAMILY_FOUR || !(sizes->frame.flags & FRAME_PREFETCH))
+    if (state->layout.program.family != FAMILY_FOUR || state->layout.streams)
         return false;
     for (uint32_t k = 0; k < state->message.used.recipes; k++)
         if (state->message.recipes[k].kind == RECIPE_COMPLEX)
@@ -80,7 +79,19 @@ static uint64_t matrix_offset(const hmsx_state *state, int32_t matrix)
 
 static size_t entry_position(const struct frame *frame, size_t category, size_t i, size_t j)
 {
-    return (category * frame->column_count + j) * frame->column_length + i;
+    return category * frame->square_length + j * frame->column_length + i;
+}
+
+static void put_entry(hmsx_state *state, size_t category, size_t i, size_t j, double value)
+{
+    const struct frame *frame = &state->layout.frame;
+    const size_t size = state->layout.real_bytes, length = frame->column_length;
+    put_number(state->scratch, size, entry_position(frame, category, i, j), value);
+    if (frame->woven_at != 0 && j < length) {
+        const size_t woven = WOVEN_POSITION(length, i - i % TILE, j) + i % TILE;
+        put_number(state->scratch, size, category * frame->square_length + frame->woven_at + woven,
+                   value);
+    }
 }
 
 static hmsx_status upload_matrix(hmsx_state *state, int32_t matrix, const double *values,
@@ -95,9 +106,7 @@ static hmsx_status upload_matrix(hmsx_state *state, int32_t matrix, const double
     for (size_t c = 0; c < sizes->frame.categories; c++)
         for (size_t i = 0; i < states; i++)
             for (size_t j = 0; j <= states; j++)
-                put_number(state->scratch, sizes->real_bytes,
-                           entry_position(&sizes->frame, c, i, j),
-                           j < states ? *values++ : row_sum);
+                put_entry(state, c, i, j, j < states ? *values++ : row_sum);
     return transfer_in(state, MEMORY_STORE, matrix_offset(state, matrix), state->scratch,
                        sizes->matrix_bytes);
 }
@@ -136,6 +145,7 @@ static hmsx_status request_matrix(hmsx_state *state, const hmsx_models *models,
     const int32_t *slots = by_category ? step->category_eigens : &step->eigen;
     for (int32_t k = 0; k < (by_category ? state->shape.category_count : 1); k++) {
         const hmsx_eigen_system *eigen = &models->eigens[slots[k]];
+        state->parameters.frame.latest_eigen = slots[k];
         if (eigen->version != state->models[slots[k]].eigen_version)
             TRY(eigen_upload(state, eigen, slots[k]));
         if (eigen->imaginary != NULL)

@@ -24,20 +24,12 @@ uint32_t message_add_numbers(hmsx_state *state, const double *values, size_t cou
     return position;
 }
 
-/* As mantissas and then their common exponent, so that a float can hold them. */
-static void add_scaled(hmsx_state *state, const double *values, size_t count)
+/* As a mantissa and an exponent, so that floats can hold it. */
+static void add_scaled(hmsx_state *state, double value)
 {
-    double largest = 0;
-    for (size_t i = 0; i < count; i++)
-        if (fabs(values[i]) > largest)
-            largest = fabs(values[i]);
     int exponent;
-    frexp(largest, &exponent);
-
-    message *pending = &state->message;
-    for (size_t i = 0; i < count; i++)
-        pending->numbers[pending->used.numbers++] = ldexp(values[i], -exponent);
-    pending->numbers[pending->used.numbers++] = exponent;
+    const double mantissa = frexp(value, &exponent);
+    message_add_numbers(state, (const double[]){mantissa, exponent}, 2);
 }
 
 /* If the message lacks the vector, notes that it comes next. */
@@ -63,15 +55,7 @@ uint32_t message_add_weights(hmsx_state *state, const hmsx_models *models, int32
     posted_vector *posted = &state->models[slot].weights;
     if (is_new(state, posted))
         for (int32_t c = 0; c < state->shape.category_count; c++)
-            add_scaled(state, &models->category_weights[slot].values[c], 1);
-    return posted->position;
-}
-
-uint32_t message_add_frequencies(hmsx_state *state, const hmsx_models *models, int32_t slot)
-{
-    posted_vector *posted = &state->models[slot].frequencies;
-    if (is_new(state, posted))
-        add_scaled(state, models->frequencies[slot].values, state->shape.state_count);
+            add_scaled(state, models->category_weights[slot].values[c]);
     return posted->position;
 }
 
@@ -120,8 +104,9 @@ static hmsx_status deliver(hmsx_state *state, uint32_t group_count)
 {
     const layout *sizes = &state->layout;
     const size_t bytes = measure(state);
+    state->parameters.frame.message_bytes = bytes;
     state->message.delivered = true;
-    if (bytes <= sizes->carried_words * sizeof(u64) && group_count <= sizes->busy_groups) {
+    if (bytes <= sizeof state->parameters.carried && group_count <= sizes->carrying_groups) {
         pack(state, (char *)state->parameters.carried);
         state->parameters.frame.carried_words = bytes / sizeof(u64);
         return HMSX_OK;
@@ -140,23 +125,28 @@ launch plain_launch(const hmsx_state *state, kernel_name kernel, uint64_t group_
     return (launch){kernel, group_count, threads, threads * FACTOR_BYTES, 0};
 }
 
-hmsx_status message_launch(hmsx_state *state, launch request)
+hmsx_status bare_launch(hmsx_state *state, launch request)
 {
     struct frame *frame = &state->parameters.frame;
-    frame->carried_words = 0;
-    if (!state->message.delivered)
-        TRY(deliver(state, request.group_count));
-
     frame->flags = state->layout.frame.flags | request.flags;
     frame->ticket = frame->ticket == UINT32_MAX ? 1 : frame->ticket + 1;
     device_launch call = {
         .kernel = state->kernels[request.kernel],
         .group_count = request.group_count,
         .group_size = request.group_size,
-        .shared_bytes = request.shared_bytes,
+        .shared_bytes = sink_bytes(request.group_size) + request.shared_bytes,
         .parameters = &state->parameters,
-        .parameter_bytes = sizeof *frame + state->layout.carried_words * sizeof(u64),
+        .parameter_bytes = sizeof state->parameters,
     };
     memcpy(call.memories, state->memories, sizeof call.memories);
-    return device_run(state->queue, &call);
+    hmsx_status status = device_run(state->queue, &call);
+    frame->carried_words = 0;
+    return status;
+}
+
+hmsx_status message_launch(hmsx_state *state, launch request)
+{
+    if (!state->message.delivered)
+        TRY(deliver(state, request.group_count));
+    return bare_launch(state, request);
 }

@@ -15,13 +15,6 @@ static inline struct step *message_add_step(hmsx_state *state)
 uint32_t message_add_numbers(hmsx_state *state, const double *values, size_t count);
 uint32_t message_add_rates(hmsx_state *state, const hmsx_models *models, int32_t slot);
 uint32_t message_add_weights(hmsx_state *state, const hmsx_models *models, int32_t slot);
-uint32_t message_add_frequencies(hmsx_state *state, const hmsx_models *models, int32_t slot);
-
-/* Room for the rates, the category weights and the frequencies of one model. */
-static inline uint32_t model_numbers(const hmsx_state *state)
-{
-    return 3 * state->shape.category_count + state->shape.state_count + 1;
-}
 
 /* The index of the message's recipe for a matrix, or NO_INDEX. */
 static inline uint32_t message_find_recipe(const hmsx_state *state, uint32_t matrix)
@@ -40,6 +33,9 @@ typedef struct launch {
 
 /* For any kernel but the walk. */
 launch plain_launch(const hmsx_state *state, kernel_name kernel, uint64_t group_count);
+
+/* For a kernel that reads no message. */
+hmsx_status bare_launch(hmsx_state *state, launch request);
 
 /* The first launch takes the message to the device. More may follow, until it is cleared. */
 hmsx_status message_launch(hmsx_state *state, launch request);

@@ -4,6 +4,8 @@
 #include "transfers.h"
 #include "walk.h"
 
+#include <math.h>
+
 static hmsx_status update_pattern_weights(hmsx_state *state, const hmsx_vector *weights)
 {
     const layout *sizes = &state->layout;
@@ -16,9 +18,45 @@ static hmsx_status update_pattern_weights(hmsx_state *state, const hmsx_vector *
                        sizes->frame.patterns * sizes->wide_bytes);
 }
 
+/* As mantissas and their common exponent, so that floats can hold them. */
+static hmsx_status update_frequencies(hmsx_state *state, const hmsx_models *models, int32_t slot)
+{
+    const layout *sizes = &state->layout;
+    const size_t states = sizes->frame.states, bytes = (states + 1) * sizes->wide_bytes;
+    const hmsx_vector *frequencies = &models->frequencies[slot];
+    if (frequencies->version == state->models[slot].frequencies_version)
+        return HMSX_OK;
+    state->models[slot].frequencies_version = frequencies->version;
+
+    double largest = 0;
+    for (size_t i = 0; i < states; i++)
+        largest = fmax(largest, fabs(frequencies->values[i]));
+    int exponent;
+    frexp(largest, &exponent);
+    for (size_t i = 0; i < states; i++)
+        put_number(state->scratch, sizes->wide_bytes, i, ldexp(frequencies->values[i], -exponent));
+    put_number(state->scratch, sizes->wide_bytes, states, exponent);
+    return transfer_in(state, MEMORY_STORE, sizes->frame.frequencies_at + slot * bytes,
+                       state->scratch, bytes);
+}
+
+/* These seldom change, so they stay on the device and keep messages short. */
+static hmsx_status update_vectors(hmsx_state *state, const hmsx_plan *plan)
+{
+    for (size_t k = 0; k < plan->partials_count; k++)
+        if (plan->partials[k].kind == HMSX_STEP_ROOT_PREORDER)
+            TRY(update_frequencies(state, plan->models, plan->partials[k].first));
+    for (size_t k = 0; k < plan->likelihood_count; k++) {
+        const hmsx_likelihood_query *query = &plan->likelihoods[k];
+        for (size_t m = 0; m < query->component_count; m++)
+            TRY(update_frequencies(state, plan->models, query->components[m].frequencies));
+    }
+    return update_pattern_weights(state, &plan->models->pattern_weights);
+}
+
 static hmsx_status run_plan(hmsx_state *state, const hmsx_plan *plan)
 {
-    TRY(update_pattern_weights(state, &plan->models->pattern_weights));
+    TRY(update_vectors(state, plan));
     TRY(matrices_update(state, plan));
     TRY(walk_run(state, plan));
     if (plan->derivatives != NULL)

@@ -23,10 +23,8 @@ capacity schedule_gather(hmsx_state *state, const hmsx_partials_step *steps, uin
     for (uint32_t k = first; k != NO_INDEX; k = room->next_steps[k], count++) {
         const hmsx_partials_step *step = &steps[k];
         node *added = &room->nodes[count];
-        *added = (node){.step = step, .producers = {NO_INDEX, NO_INDEX}};
-        if (step->kind == HMSX_STEP_ROOT_PREORDER) {
-            needed.numbers += state->shape.state_count + 1;
-        } else {
+        *added = (node){.step = step, .producers = {NO_INDEX, NO_INDEX}, .size = 1};
+        if (step->kind != HMSX_STEP_ROOT_PREORDER) {
             added->producers[0] = producer_of(room, step->first, count);
             added->producers[1] = producer_of(room, step->second, count);
         }
@@ -39,9 +37,30 @@ capacity schedule_gather(hmsx_state *state, const hmsx_partials_step *steps, uin
 
 /* ---- Orders ---- */
 
-/* For one lane: depth first, so that most steps take the result before them from registers. */
+/* The larger of a node's producers that have no place in the order yet, or NO_INDEX. */
+static uint32_t next_producer(const scheduler *room, const node *consumer)
+{
+    uint32_t next = NO_INDEX;
+    for (int side = 0; side < 2; side++) {
+        const uint32_t index = consumer->producers[side];
+        if (index != NO_INDEX && !room->nodes[index].placed &&
+            (next == NO_INDEX || room->nodes[index].size > room->nodes[next].size))
+            next = index;
+    }
+    return next;
+}
+
+/*
+ * For one lane: depth first, so that most steps take the result before them from registers. The
+ * larger subtree goes first, so that its result waits in the cache only for the smaller.
+ */
 static void order_by_depth(scheduler *room, uint32_t count)
 {
+    for (node *each = room->nodes; each < room->nodes + count; each++)
+        for (int side = 0; side < 2; side++)
+            if (each->producers[side] != NO_INDEX)
+                each->size = smaller(each->size + room->nodes[each->producers[side]].size, count);
+
     uint32_t *stack = room->counts, placed = 0;
     for (uint32_t last = count; last-- > 0;) {
         uint32_t height = 0;
@@ -49,13 +68,9 @@ static void order_by_depth(scheduler *room, uint32_t count)
             stack[height++] = last;
         while (height > 0) {
             node *top = &room->nodes[stack[height - 1]];
-            uint32_t waiting = NO_INDEX;
-            for (int side = 1; side >= 0; side--)
-                if (top->producers[side] != NO_INDEX && !room->nodes[top->producers[side]].placed)
-                    waiting = top->producers[side];
-
-            if (waiting != NO_INDEX) {
-                stack[height++] = waiting;
+            const uint32_t next = next_producer(room, top);
+            if (next != NO_INDEX) {
+                stack[height++] = next;
             } else {
                 top->placed = true;
                 room->order[placed++] = stack[--height];
@@ -96,7 +111,7 @@ static void order_by_level(scheduler *room, uint32_t count)
 
 void schedule_start(hmsx_state *state)
 {
-    for (uint32_t lane = 0; lane < state->layout.lanes; lane++)
+    for (uint32_t lane = 0; lane < state->layout.frame.lanes; lane++)
         state->scheduler.latest_steps[lane] = NO_INDEX;
 }
 
@@ -105,96 +120,108 @@ static uint32_t spare_buffer(const hmsx_state *state, uint32_t lane)
     return (uint32_t)state->shape.buffer_count + lane;
 }
 
-static u8 form_of_input(const hmsx_state *state, int32_t buffer, uint32_t producer)
+typedef struct operand {
+    uint32_t form, index, matrix;
+} operand;
+
+static const operand absent = {.form = FORM_ABSENT};
+
+/* A buffer, times a matrix unless that is HMSX_NONE. */
+static operand input(const hmsx_state *state, int32_t buffer, uint32_t producer, int32_t matrix)
 {
-    return form_of_buffer(state, buffer) | (producer == NO_INDEX ? FORM_OLD : 0);
+    const uint32_t form = form_of_buffer(state, buffer) | (producer == NO_INDEX ? FORM_OLD : 0);
+    return matrix == HMSX_NONE ? (operand){form, buffer, 0}
+                               : (operand){form | FORM_MATRIX, buffer, matrix};
 }
 
-/* Changes an operand to come from the lane's registers, or from a recipe, where it can. */
-static void shorten_operand(hmsx_state *state, uint32_t lane, u8 *form, uint32_t buffer,
-                            uint32_t *matrix)
+static bool is_held(const hmsx_state *state, uint32_t lane, uint32_t form, uint32_t buffer)
 {
     const uint32_t latest = state->scheduler.latest_steps[lane];
-    const bool in_buffer = !(*form & (FORM_ABSENT | FORM_FREQUENCIES | FORM_STATES));
-    if (in_buffer && latest != NO_INDEX && state->message.steps[latest].destination == buffer) {
-        *form |= FORM_HELD;
-        if (buffer >= spare_buffer(state, 0))
-            state->message.steps[latest].action = STEP_HOLD;
-    }
-
-    if ((*form & FORM_MATRIX) && state->message.walk_builds) {
-        const uint32_t recipe = message_find_recipe(state, *matrix);
-        if (recipe != NO_INDEX) {
-            *form |= FORM_RECIPE;
-            *matrix = recipe;
-        }
-    }
+    return latest != NO_INDEX && !(form & (FORM_ABSENT | FORM_FREQUENCIES | FORM_STATES)) &&
+           state->message.steps[latest].destination == buffer;
 }
 
-/* Adds a step to the round that `lane` steps have begun. */
-static void add_step(hmsx_state *state, uint32_t lane, struct step step)
+/* Names the matrix by its recipe, if the walk builds it. */
+static operand with_recipe(const hmsx_state *state, operand given)
 {
-    shorten_operand(state, lane, &step.first_form, step.first, &step.first_matrix);
-    shorten_operand(state, lane, &step.second_form, step.second, &step.second_matrix);
+    if (!(given.form & FORM_MATRIX) || !state->message.walk_builds)
+        return given;
+    const uint32_t recipe = message_find_recipe(state, given.matrix);
+    return recipe == NO_INDEX ? given : (operand){given.form | FORM_RECIPE, given.index, recipe};
+}
 
-    const uint32_t index = state->message.used.steps;
-    const bool holds = state->layout.program.family != FAMILY_GENERAL && step.action != STEP_TERM;
-    state->scheduler.latest_steps[lane] = holds ? index : NO_INDEX;
-    *message_add_step(state) = step;
-    state->message.steps[index - lane].width = lane + 1;
+/* Adds a step to the round that `lane` steps have begun. A held operand comes first. */
+static inline void add_step(hmsx_state *state, uint32_t lane, u8 action, uint32_t destination,
+                            operand left, operand right)
+{
+    const bool swaps = is_held(state, lane, right.form, right.index);
+    operand first = with_recipe(state, swaps ? right : left);
+    const operand second = with_recipe(state, swaps ? left : right);
+
+    struct step *steps = state->message.steps;
+    uint32_t *latest = &state->scheduler.latest_steps[lane];
+    if (is_held(state, lane, first.form, first.index)) {
+        first.form |= FORM_HELD;
+        if (first.index >= spare_buffer(state, 0))
+            steps[*latest].action = STEP_HOLD;
+    }
+
+    const uint32_t index = state->message.used.steps++;
+    const bool holds = state->layout.program.family != FAMILY_GENERAL && action != STEP_TERM;
+    *latest = holds ? index : NO_INDEX;
+    steps[index] = (struct step){
+        .action = action,
+        .first_form = first.form,
+        .second_form = second.form,
+        .destination = destination,
+        .first = first.index,
+        .first_matrix = first.matrix,
+        .second = second.index,
+        .second_matrix = second.matrix,
+    };
+    steps[index - lane].width = lane + 1;
 }
 
 /* A pre-order step leaves parent * (matrix x sibling) in the lane's spare buffer. */
-static void add_node(hmsx_state *state, const hmsx_models *models, uint32_t lane, const node *work)
+static void add_node(hmsx_state *state, uint32_t lane, const node *work)
 {
     const hmsx_partials_step *given = work->step;
-    struct step step = {.action = STEP_STORE, .destination = given->destination};
     if (given->kind == HMSX_STEP_ROOT_PREORDER) {
-        step.first_form = FORM_FREQUENCIES;
-        step.first = message_add_frequencies(state, models, given->first);
-        step.second_form = FORM_ABSENT;
-    } else {
-        step.first_form = form_of_input(state, given->first, work->producers[0]);
-        step.first = given->first;
-        step.second_form = form_of_input(state, given->second, work->producers[1]) | FORM_MATRIX;
-        step.second = given->second;
-        step.second_matrix = given->second_matrix;
+
+        add_step(state, lane, STEP_STORE, given->destination,
+                 (operand){FORM_FREQUENCIES, given->first, 0}, absent);
+        return;
     }
 
-    if (given->kind == HMSX_STEP_PREORDER) {
-        step.destination = spare_buffer(state, lane);
-    } else if (given->kind == HMSX_STEP_POSTORDER) {
-        step.first_form |= FORM_MATRIX;
-        step.first_matrix = given->first_matrix;
-    }
-    add_step(state, lane, step);
+    const bool preorder = given->kind == HMSX_STEP_PREORDER;
+    add_step(
+        state, lane, STEP_STORE,
+        preorder ? spare_buffer(state, lane) : (uint32_t)given->destination,
+        input(state, given->first, work->producers[0], preorder ? HMSX_NONE : given->first_matrix),
+        input(state, given->second, work->producers[1], given->second_matrix));
 }
 
 /* One round, and another for the second halves of its pre-order steps. */
-static void add_rounds(hmsx_state *state, const hmsx_models *models, const uint32_t *members,
-                       uint32_t width)
+static void add_rounds(hmsx_state *state, const uint32_t *members, uint32_t width)
 {
     const node *nodes = state->scheduler.nodes;
     for (uint32_t lane = 0; lane < width; lane++)
-        add_node(state, models, lane, &nodes[members[lane]]);
+        add_node(state, lane, &nodes[members[lane]]);
 
     for (uint32_t k = 0, lane = 0; k < width; k++) {
         const hmsx_partials_step *given = nodes[members[k]].step;
         if (given->kind == HMSX_STEP_PREORDER)
-            add_step(state, lane++,
-                     (struct step){.action = STEP_STORE,
-                                   .destination = given->destination,
-                                   .first_form = FORM_MATRIX | FORM_TRANSPOSED,
-                                   .first = spare_buffer(state, k),
-                                   .first_matrix = given->first_matrix,
-                                   .second_form = FORM_ABSENT});
+            add_step(state, lane++, STEP_STORE, given->destination,
+                     (operand){FORM_MATRIX | FORM_TRANSPOSED, spare_buffer(state, k),
+                               given->first_matrix},
+                     absent);
     }
 }
 
-void schedule_nodes(hmsx_state *state, const hmsx_models *models, uint32_t node_count)
+void schedule_nodes(hmsx_state *state, uint32_t node_count)
 {
     scheduler *room = &state->scheduler;
-    const uint32_t lanes = state->layout.lanes;
+    const uint32_t lanes = state->layout.frame.lanes;
     if (lanes == 1)
         order_by_depth(room, node_count);
     else
@@ -206,7 +233,7 @@ void schedule_nodes(hmsx_state *state, const hmsx_models *models, uint32_t node_
         for (width = 1; width < most; width++)
             if (room->nodes[members[width]].level != room->nodes[members[0]].level)
                 break;
-        add_rounds(state, models, members, width);
+        add_rounds(state, members, width);
     }
 }
 
@@ -217,33 +244,19 @@ void schedule_component(hmsx_state *state, const hmsx_models *models,
     const int32_t matrices[SITE_ORDERS] = {component->matrix, component->first_derivative,
                                            component->second_derivative};
     const int32_t buffer = component->buffer, child = component->child;
-    const u8 buffer_form = form_of_input(state, buffer, producer_of(room, buffer, node_count));
+    const operand parent = input(state, buffer, producer_of(room, buffer, node_count), HMSX_NONE);
+    const operand model = {FORM_ABSENT, component->frequencies,
+                           message_add_weights(state, models, component->weights)};
+    if (child == HMSX_NONE) {
+        add_step(state, 0, STEP_TERM, 0, parent, model);
+        return;
+    }
 
+    /* An edge is a root whose partials are parent * (matrix x child). */
+    const operand root = {.index = spare_buffer(state, 0)};
     for (uint32_t order = 0; order < orders && order < SITE_ORDERS; order++) {
-        struct step term = {
-            .action = STEP_TERM,
-            .destination = order,
-            .first_form = buffer_form,
-            .first = buffer,
-            .second_form = FORM_ABSENT,
-            .second = message_add_frequencies(state, models, component->frequencies),
-        };
-        term.second_matrix = message_add_weights(state, models, component->weights);
-
-        /* An edge is a root whose partials are buffer * (matrix x child). */
-        if (child != HMSX_NONE) {
-            const u8 child_form = form_of_input(state, child, producer_of(room, child, node_count));
-            add_step(state, 0,
-                     (struct step){.action = STEP_STORE,
-                                   .destination = spare_buffer(state, 0),
-                                   .first_form = buffer_form,
-                                   .first = buffer,
-                                   .second_form = child_form | FORM_MATRIX,
-                                   .second = child,
-                                   .second_matrix = matrices[order]});
-            term.first_form = 0;
-            term.first = spare_buffer(state, 0);
-        }
-        add_step(state, 0, term);
+        add_step(state, 0, STEP_STORE, root.index, parent,
+                 input(state, child, producer_of(room, child, node_count), matrices[order]));
+        add_step(state, 0, STEP_TERM, order, root, model);
     }
 }

@@ -12,7 +12,7 @@ capacity schedule_gather(hmsx_state *state, const hmsx_partials_step *steps, uin
                          uint32_t *node_count);
 
 /* Orders the nodes, and adds them to the message. */
-void schedule_nodes(hmsx_state *state, const hmsx_models *models, uint32_t node_count);
+void schedule_nodes(hmsx_state *state, uint32_t node_count);
 
 enum { COMPONENT_STEPS = 2 * SITE_ORDERS }; /* The most that the next function adds. */
 

@@ -90,7 +90,7 @@ hmsx_status sites_collect(hmsx_state *state, const hmsx_models *models, uint32_t
             finish_on_host(state, models->pattern_weights.values, task, sums);
         else
             TRY(records_sum(state, task->first_group, pieces(task->pattern_count, frame->block),
-                            sums));
+                            task->orders, sums));
         *sent->answers[k] = (hmsx_result){sums[0], sums[1], sums[2]};
     }
     return HMSX_OK;

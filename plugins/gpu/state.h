@@ -25,6 +25,7 @@
 
 typedef enum kernel_name {
     KERNEL_WALK,
+    KERNEL_PREPARE_EIGEN,
     KERNEL_BUILD_MATRICES,
     KERNEL_COMBINE_MATRICES,
     KERNEL_EDGE_DERIVATIVES,
@@ -64,8 +65,8 @@ typedef struct partition {
 } partition;
 
 typedef struct model_slot {
-    uint64_t eigen_version; /* Of the copy on the device. */
-    posted_vector frequencies, weights, rates;
+    uint64_t eigen_version, frequencies_version; /* Of the copies on the device. */
+    posted_vector weights, rates;
 } model_slot;
 
 /* One step of a plan, while it is scheduled. */
@@ -73,6 +74,7 @@ typedef struct node {
     const hmsx_partials_step *step;
     uint32_t producers[2]; /* The nodes that write its inputs, or NO_INDEX. */
     uint32_t level;
+    uint32_t size; /* About how many nodes it waits for, itself included. */
     bool placed;
 } node;
 
@@ -88,6 +90,15 @@ typedef struct scheduler {
     uint32_t *latest_steps; /* For each lane, the message's step whose result it holds. */
 } scheduler;
 
+/* For a layout that is basic. */
+typedef struct host_matrices {
+    double *values;  /* [C][S][S] */
+    double *weighed; /* [S][S] */
+    double *start;   /* [S][S]: V W of the eigen system below. */
+    const hmsx_eigen_system *start_eigen;
+    uint64_t start_version;
+} host_matrices;
+
 struct hmsx_state {
     hmsx_shape shape;
     layout layout;
@@ -96,10 +107,7 @@ struct hmsx_state {
     device_queue *queue;
     device_memory *memories[DEVICE_KERNEL_MEMORIES];
     device_kernel *kernels[KERNEL_COUNT];
-    struct {
-        struct frame frame;
-        u64 carried[LONG_CARRIED_WORDS];
-    } parameters;
+    struct parameters parameters;
 
     char *staging; /* Pinned; transfers take it in turn. */
     uint64_t staging_used;
@@ -110,7 +118,7 @@ struct hmsx_state {
     char *tables; /* One allocation for the pointers below, but for `partitions`. */
     uint64_t reserved_bytes;
     char *scratch;
-    double *square; /* [C + 1][S][S], where the host builds matrices. */
+    host_matrices host;
     message message;
     scheduler scheduler;
     uint32_t *matrix_recipes; /* Never cleared, like the scheduler's tables. */

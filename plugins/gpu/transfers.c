@@ -55,21 +55,33 @@ hmsx_status records_open(hmsx_state *state, uint32_t group_count)
     return !state->results_mapped || state->host_is_device ? finish(state) : HMSX_OK;
 }
 
-hmsx_status records_sum(hmsx_state *state, uint32_t first, uint32_t count, double sums[SITE_ORDERS])
+/* Waits for a word of a record, and gives the half of a double that it holds. */
+static hmsx_status receive(hmsx_state *state, const u64 *word, uint64_t *half)
+{
+    enum { HIGH_HALF = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ };
+    const uint32_t ticket = state->parameters.frame.ticket;
+    u64 bits = __atomic_load_n(word, __ATOMIC_ACQUIRE);
+    if (bits >> 32 != ticket && state->results_mapped) {
+        TRY(device_await(state->queue, (const volatile uint32_t *)word + HIGH_HALF, ticket));
+        bits = __atomic_load_n(word, __ATOMIC_ACQUIRE);
+    }
+    *half = bits & UINT32_MAX;
+    return HMSX_OK;
+}
+
+hmsx_status records_sum(hmsx_state *state, uint32_t first, uint32_t count, uint32_t sum_count,
+                        double *sums)
 {
     const struct record *records = (const struct record *)state->results + first;
-    const uint32_t ticket = state->parameters.frame.ticket;
-    for (size_t order = 0; order < SITE_ORDERS; order++)
-        sums[order] = 0;
-
     for (uint32_t k = 0; k < count; k++) {
-        if (state->results_mapped &&
-            __atomic_load_n(&records[k].ticket, __ATOMIC_ACQUIRE) != ticket)
-            TRY(device_await(state->queue, &records[k].ticket, ticket));
-        double values[SITE_ORDERS];
-        memcpy(values, records[k].sums, sizeof values);
-        for (size_t order = 0; order < SITE_ORDERS; order++)
-            sums[order] += values[order];
+        for (size_t index = 0; index < sum_count; index++) {
+            uint64_t low, high;
+            TRY(receive(state, &records[k].words[2 * index], &low));
+            TRY(receive(state, &records[k].words[2 * index + 1], &high));
+            double value;
+            memcpy(&value, &(uint64_t){high << 32 | low}, sizeof value);
+            sums[index] += value;
+        }
     }
 
     /* The kernel has run, so the uploads before it are over. */

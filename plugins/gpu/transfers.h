@@ -16,11 +16,11 @@ hmsx_status transfer_out(hmsx_state *state, memory_name memory, uint64_t offset,
                          uint64_t bytes);
 
 /*
- * Reading the records of the latest launch: open them once, then add up any that are wanted. Sums
+ * Reading the records of the latest launch: open them once, then add any to `sums`. Sums
  * go in the order of the groups, so they have the same bits on every run.
  */
 hmsx_status records_open(hmsx_state *state, uint32_t group_count);
-hmsx_status records_sum(hmsx_state *state, uint32_t first, uint32_t count,
-                        double sums[SITE_ORDERS]);
+hmsx_status records_sum(hmsx_state *state, uint32_t first, uint32_t count, uint32_t sum_count,
+                        double *sums);
 
 #endif

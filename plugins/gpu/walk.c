@@ -63,7 +63,7 @@ static hmsx_status add_query(hmsx_state *state, const hmsx_models *models, const
                              struct task *task, uint32_t node_count)
 {
     const hmsx_likelihood_query *query = owner->query;
-    const capacity needed = {.steps = COMPONENT_STEPS, .numbers = model_numbers(state)};
+    const capacity needed = {.steps = COMPONENT_STEPS, .numbers = 2 * state->shape.category_count};
     const uint32_t orders = query->order + 1;
     task->orders = orders;
 
@@ -96,7 +96,7 @@ static hmsx_status add_partition(hmsx_state *state, const hmsx_models *models,
     if (!message_has_room(state, schedule_gather(state, steps, owner->first_step, &node_count)))
         TRY(send_tasks(state, models));
     struct task *task = open_task(state, owner);
-    schedule_nodes(state, models, node_count);
+    schedule_nodes(state, node_count);
     if (owner->query != NULL)
         return add_query(state, models, owner, task, node_count);
     close_task(state, task, false);
@@ -136,22 +136,11 @@ static hmsx_status walk_slice(hmsx_state *state, const hmsx_plan *slice)
     return send_tasks(state, slice->models);
 }
 
-/* How many of the steps fit in an empty message, however they are shared among partitions. */
-static size_t slice_length(const hmsx_state *state, const hmsx_partials_step *steps, size_t count)
-{
-    uint32_t vectors = state->layout.message.numbers / (state->shape.state_count + 1);
-    count = smaller(count, state->scheduler.slice);
-    for (size_t k = 0; k < count; k++)
-        if (steps[k].kind == HMSX_STEP_ROOT_PREORDER && vectors-- == 0)
-            return k;
-    return count;
-}
-
 hmsx_status walk_run(hmsx_state *state, const hmsx_plan *plan)
 {
     hmsx_plan slice = *plan;
     for (size_t left = plan->partials_count;; slice.partials += slice.partials_count) {
-        slice.partials_count = slice_length(state, slice.partials, left);
+        slice.partials_count = smaller(left, state->scheduler.slice);
         left -= slice.partials_count;
         slice.likelihood_count = left == 0 ? plan->likelihood_count : 0;
         TRY(walk_slice(state, &slice));

@@ -123,9 +123,9 @@ static hmsx_status build(const card_context *card, built_program *made)
     char options[192];
     snprintf(options, sizeof options,
              "-cl-std=CL1.2 -w -DGPU_REAL_BITS=%d -DGPU_DOUBLES=%d -DGPU_FAMILY=%d "
-             "-DGPU_SHORT_PARAMETERS=%d",
+             "-DGPU_TENSOR_CORES=%d",
              made->kind.real_bits, made->kind.doubles, made->kind.family,
-             made->kind.short_parameters);
+             card->facts->limits.tensor_cores);
     result = opencl.clBuildProgram(made->program, 1, &card->id, options, NULL, NULL);
     if (result == CL_SUCCESS)
         return HMSX_OK;

@@ -6,7 +6,9 @@ typedef struct context {
     GLOBAL char *store;
     GLOBAL char *results;
     GLOBAL const char *message;
-    SHARED char *shared;
+    SHARED u32 *sink;    /* This thread's, for prefetch_into_unit(). */
+    SHARED char *shared; /* After the sinks. */
+    bool streams;        /* See walk.cl. It is known when a kernel is compiled. */
 } context;
 
 /*
@@ -26,15 +28,33 @@ FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *store, GLOBAL 
 
     context self;
     self.frame = parameters->frame;
+    self.streams = false;
     self.partials = partials;
     self.store = store;
     self.results = results;
     self.message = (GLOBAL const char *)message;
-    self.shared = (SHARED char *)shared_memory;
+    self.sink = (SHARED u32 *)shared_memory + thread_index();
+    self.shared = (SHARED char *)(shared_memory + (thread_count() + 3) / 4);
     return self;
 }
 
 #define OPEN_CONTEXT() open_context(partials, store, results, &parameters, shared)
+
+FUNCTION void fetch_early(const context *self, GLOBAL const void *address)
+{
+    if (!self->streams)
+        prefetch_into_unit(self->sink, address);
+}
+
+/* `count` threads, of which this is number `index`, fetch a stretch of memory between them. */
+FUNCTION void fetch_together(const context *self, GLOBAL const void *start, u32 bytes, u32 index,
+                             u32 count)
+{
+    enum { SECTOR = 32 };
+#pragma unroll 1
+    for (u32 offset = index * SECTOR; HAS_PTX && offset < bytes; offset += count * SECTOR)
+        fetch_early(self, (GLOBAL const char *)start + offset);
+}
 
 /* ---- The message ---- */
 
@@ -61,24 +81,29 @@ FUNCTION scaled category_weight(const context *self, u32 position, u32 category)
 
 /* ---- Buffers and matrices ---- */
 
-/* A row's first value. The next state's is pattern_stride further on. */
+FUNCTION GLOBAL char *strip_of(const context *self, u32 buffer, u32 pattern)
+{
+    return self->partials + buffer * self->frame.buffer_bytes +
+           pattern / STRIP * self->frame.strip_bytes;
+}
+
+/* A row's first value. The next state's is strip_width further on. */
 FUNCTION GLOBAL real *values_of(const context *self, u32 buffer, u32 category, u32 pattern)
 {
-    GLOBAL real *values = (GLOBAL real *)(self->partials + buffer * self->frame.buffer_bytes);
-    return values + ((u64)(category * self->frame.states) * self->frame.pattern_stride + pattern);
+    return (GLOBAL real *)strip_of(self, buffer, pattern) +
+           (category * self->frame.row_length * self->frame.strip_width + pattern % STRIP);
 }
 
 FUNCTION GLOBAL int *exponent_of(const context *self, u32 buffer, u32 category, u32 pattern)
 {
-    GLOBAL char *start = self->partials + buffer * self->frame.buffer_bytes;
-    GLOBAL int *exponents = (GLOBAL int *)(start + self->frame.exponents_at);
-    return exponents + ((u64)category * self->frame.pattern_stride + pattern);
+    return (GLOBAL int *)(strip_of(self, buffer, pattern) + self->frame.exponents_at) +
+           (category * self->frame.strip_width + pattern % STRIP);
 }
 
 FUNCTION GLOBAL const u16 *state_of(const context *self, u32 tip, u32 pattern)
 {
     GLOBAL const u16 *states = (GLOBAL const u16 *)(self->store + self->frame.tips_at);
-    return states + ((u64)tip * self->frame.pattern_stride + pattern);
+    return states + ((u64)tip * self->frame.patterns + pattern);
 }
 
 /* The partial likelihood of `state`, at a tip that shows `observed`. */
@@ -92,7 +117,13 @@ FUNCTION GLOBAL real *matrix_of(const context *self, u32 matrix, u32 category)
 {
     u64 square = (u64)matrix * self->frame.categories + category;
     return (GLOBAL real *)(self->store + self->frame.matrices_at) +
-           square * (self->frame.column_count * self->frame.column_length);
+           square * self->frame.square_length;
+}
+
+FUNCTION GLOBAL const wide *frequencies_of(const context *self, u32 slot)
+{
+    return (GLOBAL const wide *)(self->store + self->frame.frequencies_at) +
+           (u64)slot * (self->frame.states + 1);
 }
 
 FUNCTION wide pattern_weight(const context *self, u32 pattern)
@@ -103,14 +134,11 @@ FUNCTION wide pattern_weight(const context *self, u32 pattern)
 /* ---- Results ---- */
 
 #if GPU_DOUBLES
-/* One thread calls this, after a barrier that follows the group's other writes to the results. */
-FUNCTION void deliver(const context *self, double first, double second, double third)
+/* Threads 2k and 2k + 1 call this, each with the group's sum k. */
+FUNCTION void deliver(const context *self, double sum)
 {
     GLOBAL volatile struct record *record = (GLOBAL struct record *)self->results + group_index();
-    record->sums[0] = as_ulong(first);
-    record->sums[1] = as_ulong(second);
-    record->sums[2] = as_ulong(third);
-    fence_for_host();
-    record->ticket = self->frame.ticket;
+    const u32 part = (u32)(as_ulong(sum) >> thread_index() % 2 * 32);
+    record->words[thread_index()] = (u64)self->frame.ticket << 32 | part;
 }
 #endif

@@ -1,33 +1,25 @@
 /* All that differs between CUDA and OpenCL, and between the precisions. */
 
-#if GPU_SHORT_PARAMETERS
-#define CARRIED_WORDS SHORT_CARRIED_WORDS
-#else
-#define CARRIED_WORDS LONG_CARRIED_WORDS
-#endif
-
-struct parameters {
-    struct frame frame;
-    u64 carried[CARRIED_WORDS];
-};
-
 #ifdef __CUDACC__
 
 #define HAS_PTX 1
+#define GPU_TENSOR_CORES (__CUDA_ARCH__ >= 800)
 #define GLOBAL
 #define SHARED
 #define FUNCTION __device__ __forceinline__
-#define KERNEL(name, most_threads)                                                                 \
-    extern "C" __global__ void __launch_bounds__(most_threads)                                     \
+#define KERNEL(name, bounds)                                                                       \
+    extern "C" __global__ void __launch_bounds__(bounds)                                           \
         name(char *partials, char *store, char *results, const struct parameters parameters)
 
 extern __shared__ uint4 shared[];
 
+#define EXACT_GROUP(threads)
 #define thread_index() threadIdx.x
 #define thread_count() blockDim.x
 #define group_index() blockIdx.x
 #define group_count() gridDim.x
 #define group_barrier() __syncthreads()
+#define shared_offset(pointer) ((u32)__cvta_generic_to_shared(pointer))
 #define as_float(bits) __uint_as_float(bits)
 #define as_uint(value) __float_as_uint(value)
 #define as_double(bits) __longlong_as_double((i64)(bits))
@@ -47,14 +39,17 @@ extern __shared__ uint4 shared[];
 #define GLOBAL __global
 #define SHARED __local
 #define FUNCTION static inline __attribute__((always_inline, unused))
-#define KERNEL(name, most_threads)                                                                 \
+#define KERNEL(name, bounds)                                                                       \
     __kernel void name(__global char *partials, __global char *store, __global char *results,      \
                        const struct parameters parameters, __local uint4 *shared)
 
+/* Without it, NVIDIA's compiler saves registers at the cost of waiting for each load. */
+#define EXACT_GROUP(threads) __attribute__((reqd_work_group_size(threads, 1, 1)))
 #define thread_index() ((u32)get_local_id(0))
 #define thread_count() ((u32)get_local_size(0))
 #define group_index() ((u32)get_group_id(0))
 #define group_count() ((u32)get_num_groups(0))
+#define shared_offset(pointer) ((u32)(size_t)(pointer))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #endif
@@ -79,17 +74,33 @@ typedef struct __attribute__((aligned(16))) tile {
 /* The host sees what the group wrote before this, before it sees what is written after. */
 FUNCTION void fence_for_host(void)
 {
-#if HAS_PTX
+#if GPU_TENSOR_CORES
+    asm volatile("fence.acq_rel.sys;" ::: "memory");
+#elif HAS_PTX
     asm volatile("membar.sys;" ::: "memory");
 #else
     mem_fence(CLK_GLOBAL_MEM_FENCE);
 #endif
 }
 
-/* Only a hint. */
-FUNCTION void fetch_early(GLOBAL const void *address)
+/*
+ * Starts to bring 32 bytes into the compute unit's own cache, and does not wait. PTX's prefetch
+ * gets them only as far as the device's; an asynchronous copy of one word does better.
+ */
+FUNCTION void prefetch_into_unit(SHARED u32 *sink, GLOBAL const void *address)
 {
-#if HAS_PTX
-    asm volatile("prefetch.global.L1 [%0];" ::"l"((u64)address));
+#if GPU_TENSOR_CORES
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(shared_offset(sink)),
+                 "l"((u64)address / 4 * 4));
+#elif HAS_PTX
+    asm volatile("prefetch.global.L2 [%0];" ::"l"((u64)address));
+#endif
+}
+
+/* A thread that has prefetched calls this before it ends. */
+FUNCTION void finish_prefetching(void)
+{
+#if GPU_TENSOR_CORES
+    asm volatile("cp.async.wait_all;");
 #endif
 }

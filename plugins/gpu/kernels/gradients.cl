@@ -80,8 +80,8 @@ KERNEL(edge_derivatives, PLAIN_THREADS)
 #if GPU_DOUBLES
     sum = group_sum(&self, sum);
     squares = group_sum(&self, squares);
-    if (thread_index() == 0)
-        deliver(&self, sum, squares, 0);
+    if (thread_index() < 4)
+        deliver(&self, thread_index() < 2 ? sum : squares);
 #endif
 }
 

@@ -32,12 +32,24 @@ enum {
     TILE = 4,        /* A column of a matrix is read this many entries at a time. */
     WALK_THREADS = 512,
     TENSOR_THREADS = 256,
+    STREAM_THREADS = 256,
     PLAIN_THREADS = 256, /* The largest group of any kernel but a walk. */
     SCALED_BYTES = 16,   /* A `wide`, then at byte 8 its 64-bit exponent. */
     FACTOR_BYTES = 24,   /* What build_matrices keeps in shared memory for an eigenvalue. */
-    LONG_CARRIED_WORDS = 320,
-    SHORT_CARRIED_WORDS = 80
+    STRIP = 32,          /* Buffers are cut into strips of this many patterns. */
+    CARRIED_WORDS = 90
 };
+
+/*
+ * The tensor families keep a second copy of each matrix, so that a warp's load is one stretch of
+ * memory: the tiles of the four columns that one instruction takes lie side by side. These are
+ * columns 4 apart in each whole 16, and then the four that are left. The row is a multiple of 4.
+ */
+#define WOVEN_START(length) ((((length) + 1) * (length) + 15) / 16 * 16)
+#define WOVEN_POSITION(length, row, column)                                                        \
+    ((column) < (length) / 16 * 16                                                                 \
+         ? ((column) / 16 * 16 + (column) % 4 * 4) * (length) + (row)*4 + (column) % 16 / 4 * 4    \
+         : (column) / 4 * 4 * (length) + (row)*4 + (column) % 4 * 4)
 
 /* ---- A message: recipes, steps, tasks, and the `wide` numbers that they point into ---- */
 
@@ -57,13 +69,13 @@ struct recipe {
 
 /* Bits that say how a step takes an operand. With none, it is a row of a buffer as it stands. */
 enum {
-    FORM_ABSENT = 1 << 0,      /* All ones. */
-    FORM_FREQUENCIES = 1 << 1, /* Its index is the position of S numbers and their exponent. */
+    FORM_ABSENT = 1 << 0,      /* All ones. Only the second operand can be absent. */
+    FORM_FREQUENCIES = 1 << 1, /* Lone only: a slot of frequencies. */
     FORM_STATES = 1 << 2,      /* A tip that holds states. */
-    FORM_HELD = 1 << 3,        /* This lane's latest result, which is still in its registers. */
+    FORM_HELD = 1 << 3,        /* First only: the lane's latest result, still in its registers. */
     FORM_OLD = 1 << 4,         /* Not written by this launch, so it may be fetched early. */
     FORM_MATRIX = 1 << 5,      /* Multiplied by its matrix. */
-    FORM_TRANSPOSED = 1 << 6,  /* With FORM_MATRIX: by the transpose. Never with FORM_STATES. */
+    FORM_TRANSPOSED = 1 << 6,  /* With FORM_MATRIX, for a lone operand: by the transpose. */
     FORM_RECIPE = 1 << 7       /* With FORM_MATRIX: the index is that of a recipe. */
 };
 
@@ -72,7 +84,7 @@ enum step_action {
     STEP_HOLD,  /* The same, but only the lane's next step reads it, so it is not stored. */
     /*
      * Adds `first` to the site's likelihood, or to its derivative of order `destination`. `second`
-     * is the position of the frequencies, and `second_matrix` that of C weights with exponents.
+     * is the slot of the frequencies, and `second_matrix` the position of C weights with exponents.
      */
     STEP_TERM,
     /* For combine_matrices. `first` is the position of the result's row sum. */
@@ -112,46 +124,54 @@ struct task {
 
 /* ---- Results ---- */
 
-/* One group's weighted sums. The host may read them once the ticket is that of its launch. */
+/*
+ * One group's weighted sums, as halves of doubles, the low one first. Each half is written in one
+ * piece with the launch's ticket, so the host can tell that it has arrived without a fence.
+ */
 struct record {
-    u64 sums[SITE_ORDERS]; /* The bits of doubles. */
-    u32 ticket, unused;
+    u64 words[8]; /* ticket << 32 | half */
 };
 
 /* ---- The parameters of every kernel ---- */
 
 enum {
-    FRAME_UNSORTED = 1 << 0,  /* A pattern is not its position in the sorted list. */
-    FRAME_MIRROR = 1 << 1,    /* Site values go to the results too. */
-    FRAME_PREFETCH = 1 << 2,  /* Latency, not bandwidth, bounds the walk. */
-    FRAME_BUILDS = 1 << 3,    /* The walk also builds the message's matrices. */
-    FRAME_BY_PATTERN = 1 << 4 /* Edge derivatives leave each pattern's value in the work area. */
+    FRAME_UNSORTED = 1 << 0, /* A pattern is not its position in the sorted list. */
+    FRAME_MIRROR = 1 << 1,   /* Site values go to the results too. */
+
+    FRAME_BUILDS = 1 << 2,    /* The walk also builds the message's matrices. */
+    FRAME_BY_PATTERN = 1 << 3 /* Edge derivatives leave each pattern's value in the work area. */
 };
 
 struct frame {
-    /* A buffer is real [C][S][pattern_stride], then int [C][pattern_stride] exponents. */
-    u64 buffer_bytes, exponents_at;
+    /* A strip is real [C][row_length][strip_width], then int [C][strip_width] exponents. */
+    u64 buffer_bytes, strip_bytes, exponents_at;
 
     /* In the store. */
-    u64 tips_at;     /* u16 [tips][pattern_stride] */
-    u64 matrices_at; /* real [matrices][C][column_count][column_length]; column S is the row sum. */
-    u64 eigens_at;   /* Each has eigen_bytes: see eigen_system in matrices.cl. */
+    u64 tips_at;     /* u16 [tips][N] */
+    u64 matrices_at; /* real [matrices][C][square_length]; column S is the row sum. */
+    u64 eigens_at;   /* Each has eigen_bytes: see eigen_system in eigens.cl. */
     u64 eigen_bytes;
-    u64 weights_at; /* double [N] */
-    u64 sorted_at;  /* u32 [N] */
-    u64 sites_at;   /* double [SITE_ORDERS][N] */
-    u64 sums_at;    /* scaled [SITE_ORDERS][N] */
-    u64 work_at;    /* wide [], for gradients */
+    u64 frequencies_at; /* wide [models][S + 1]: mantissas, then their exponent. */
+    u64 weights_at;     /* double [N] */
+    u64 sorted_at;      /* u32 [N] */
+    u64 sites_at;       /* double [SITE_ORDERS][N] */
+    u64 sums_at;        /* scaled [SITE_ORDERS][N] */
+    u64 work_at;        /* wide [], for gradients */
     u64 message_at;
 
     /* In the results, after the records. */
     u64 mirror_at; /* double [SITE_ORDERS][N] */
 
-    u32 states, categories, patterns, pattern_stride;
+    u32 states, categories, patterns;
+    u32 row_length;  /* S, or more if rows are padded with zeros. */
+    u32 strip_width; /* STRIP; in the general family, N if that is less. */
     u32 column_length, column_count;
+    u32 square_length; /* Of one category of a matrix, with any woven copy. */
+    u32 woven_at;      /* Where that copy starts, in entries; 0 if there is none. */
 
     /* A group of a walk has `slots` x `block` rows in hand, with row_threads threads for each. */
     u32 block, row_threads, slots;
+    u32 lanes;           /* How many steps a round may have. */
     u32 chunk;           /* How many steps it keeps in shared memory. */
     u32 shared_spare_at; /* After the steps: the family's own space. */
     u32 shared_sums_at;  /* After that: the sites' sums. */
@@ -160,11 +180,19 @@ struct frame {
     u32 steps_at, tasks_at, numbers_at;
     u32 recipe_count, step_count, task_count;
     u32 carried_words; /* Its length, if it comes in the parameters; else 0. */
+    u32 message_bytes;
+    u32 latest_eigen; /* The slot that the last recipe names. */
     u32 ticket, flags;
 
     /* For the gradients. */
     u32 weights, rates; /* Positions among the numbers. */
     u32 shares;         /* Groups for each edge; in sum_tables, how many tables there are. */
+};
+
+/* With the memories, they fit in the 1,024 bytes that OpenCL promises. More would slow a launch. */
+struct parameters {
+    struct frame frame;
+    u64 carried[CARRIED_WORDS];
 };
 
 #endif

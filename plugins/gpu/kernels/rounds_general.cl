@@ -4,7 +4,7 @@
  */
 #if GPU_FAMILY == FAMILY_GENERAL
 
-#define MOST_WALK_THREADS WALK_THREADS
+#define WALK_BOUNDS WALK_THREADS
 
 /* ---- Operands, which the gradients use too ---- */
 
@@ -30,7 +30,7 @@ FUNCTION int operand_exponent(const context *self, operand source)
     if (source.form & (FORM_ABSENT | FORM_STATES))
         return 0;
     if (source.form & FORM_FREQUENCIES)
-        return (int)numbers_at(self, source.index)[self->frame.states];
+        return (int)frequencies_of(self, source.index)[self->frame.states];
     return *exponent_of(self, source.index, source.category, source.pattern);
 }
 
@@ -42,18 +42,44 @@ FUNCTION real plain_entry(const context *self, operand source, u32 state)
     if (source.form & FORM_ABSENT)
         return 1;
     if (source.form & FORM_FREQUENCIES)
-        return (real)numbers_at(self, source.index)[state];
+        return (real)frequencies_of(self, source.index)[state];
     if (source.form & FORM_STATES)
         return indicator(self, *state_of(self, source.index, source.pattern), state);
     return values_of(self, source.index, source.category,
-                     source.pattern)[(u64)state * self->frame.pattern_stride];
+                     source.pattern)[state * self->frame.strip_width];
+}
+
+/* A tile of matrix x row. Loads go in batches, since few threads are there to hide their delay. */
+FUNCTION tile multiply_columns(const context *self, GLOBAL const real *entries,
+                               GLOBAL const real *values)
+{
+    enum { BATCH = 320 / GPU_REAL_BITS };
+    const u32 length = self->frame.column_length, stride = self->frame.strip_width;
+    tile result = tile_of(0);
+    u32 left = self->frame.states;
+#pragma unroll 1
+    for (; left >= BATCH; left -= BATCH) {
+        tile columns[BATCH];
+        real factors[BATCH];
+#pragma unroll
+        for (u32 k = 0; k < BATCH; k++, entries += length, values += stride) {
+            columns[k] = *(GLOBAL const tile *)entries;
+            factors[k] = *values;
+        }
+#pragma unroll
+        for (u32 k = 0; k < BATCH; k++)
+            result = tile_fma(columns[k], factors[k], result);
+    }
+    for (; left > 0; left--, entries += length, values += stride)
+        result = tile_fma(*(GLOBAL const tile *)entries, *values, result);
+    return result;
 }
 
 /* The operand's entries from state `start` on. Those past the last state are 0. */
 FUNCTION tile operand_tile(const context *self, operand source, u32 start)
 {
     const u32 states = self->frame.states, length = self->frame.column_length;
-    const u64 stride = self->frame.pattern_stride;
+    const u32 stride = self->frame.strip_width;
     tile result = tile_of(0);
     if (!(source.form & FORM_MATRIX)) {
         for (u32 i = 0; i < TILE; i++)
@@ -78,11 +104,7 @@ FUNCTION tile operand_tile(const context *self, operand source, u32 start)
         }
         return result;
     }
-#pragma unroll 10
-    for (u32 j = 0; j < states; j++)
-        result = tile_fma(*(GLOBAL const tile *)(matrix + j * length + start), values[j * stride],
-                          result);
-    return result;
+    return multiply_columns(self, matrix + start, values);
 }
 
 /* ---- The walk ---- */
@@ -100,15 +122,42 @@ FUNCTION walker start_walker(const context *self)
     return me;
 }
 
-FUNCTION void prepare_chunk(const context *self, SHARED const struct step *steps, u32 count)
+/* Matrices come from memory as they are needed. */
+FUNCTION void stage_matrices(const context *self, SHARED const struct step *steps, u32 count)
 {
+}
+
+FUNCTION void prefetch_operand(const context *self, const place *here, operand source)
+{
+    if (source.form & FORM_STATES) {
+        fetch_early(self, state_of(self, source.index, source.pattern));
+    } else if (source.form & FORM_OLD) {
+        GLOBAL const real *values = values_of(self, source.index, source.category, source.pattern);
+        for (u32 i = here->part; i < self->frame.states; i += self->frame.row_threads)
+            fetch_early(self, values + i * self->frame.strip_width);
+        fetch_early(self, exponent_of(self, source.index, source.category, source.pattern));
+    }
+    fetch_matrix_early(self, here, source.form, source.matrix, source.category);
+}
+
+/* For the first pass over the steps from `first` to `end`. */
+FUNCTION void prefetch_steps(const context *self, const walker *me, SHARED const struct step *steps,
+                             u32 first, u32 end)
+{
+    const place *here = &me->here;
+    const u32 k = first + here->slot / self->frame.categories;
+    const u32 category = here->slot % self->frame.categories;
+    if (k < end) {
+        prefetch_operand(self, here, first_operand(steps[k], category, here->pattern));
+        prefetch_operand(self, here, second_operand(steps[k], category, here->pattern));
+    }
 }
 
 FUNCTION void store_entries(const context *self, GLOBAL real *values, u32 start, tile entries)
 {
     for (u32 i = 0; i < TILE; i++)
         if (start + i < self->frame.states)
-            values[(u64)(start + i) * self->frame.pattern_stride] = entries.at[i];
+            values[(start + i) * self->frame.strip_width] = entries.at[i];
 }
 
 FUNCTION void run_term(const context *self, const place *here, struct step step, u32 category)
@@ -116,7 +165,8 @@ FUNCTION void run_term(const context *self, const place *here, struct step step,
     const operand source = first_operand(step, category, here->pattern);
     wide value = 0;
     for (u32 i = here->part; i < self->frame.states; i += self->frame.row_threads)
-        value = fma(numbers_at(self, step.second)[i], (wide)plain_entry(self, source, i), value);
+        value =
+            fma(frequencies_of(self, step.second)[i], (wide)plain_entry(self, source, i), value);
     add_term(self, here, step, category, value, operand_exponent(self, source));
 }
 
@@ -156,7 +206,7 @@ FUNCTION void store_row(const context *self, const place *here, u32 destination,
     store_entries(self, values, here->part * TILE, tile_product(entries, tile_of(scale.factor)));
     for (u32 start = here->part * TILE + span; start < states; start += span)
         for (u32 i = start; i < min(start + TILE, states); i++)
-            values[(u64)i * self->frame.pattern_stride] *= scale.factor;
+            values[i * self->frame.strip_width] *= scale.factor;
     if (here->part == 0)
         *exponent_of(self, destination, category, here->pattern) = scale.exponent;
 }

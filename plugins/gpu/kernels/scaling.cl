@@ -1,35 +1,34 @@
 /* Exact rescaling by powers of two. Every stored row has its largest magnitude near 1. */
 
+#if GPU_DOUBLES
+FUNCTION double double_power_of_two(int exponent)
+{
+    return as_double((u64)(exponent + 1023) << 52);
+}
+#endif
+
+FUNCTION float float_power_of_two(int exponent)
+{
+    return as_float((u32)(exponent + 127) << 23);
+}
+
+/* A magnitude is a number's top 32 bits without the sign, since integer maxima are quicker. */
 #if GPU_REAL_BITS == 64
-
 enum { EXPONENT_BIAS = 1023, EXPONENT_SHIFT = 20 };
-
-/* An integer that orders values by exponent, and is 0 only for 0. Integer maxima are quicker. */
-FUNCTION u32 magnitude_of(real value)
-{
-    u64 bits = as_ulong(value);
-    return ((u32)(bits >> 32) & 0x7fffffffu) | min((u32)bits, 1u);
-}
-
-FUNCTION real power_of_two(int exponent)
-{
-    return as_double((u64)(exponent + EXPONENT_BIAS) << 52);
-}
-
+#define magnitude_of(value) ((u32)(as_ulong(value) >> 32) & 0x7fffffffu)
+#define power_of_two double_power_of_two
 #else
-
 enum { EXPONENT_BIAS = 127, EXPONENT_SHIFT = 23 };
+#define magnitude_of(value) (as_uint(value) & 0x7fffffffu)
+#define power_of_two float_power_of_two
+#endif
 
-FUNCTION u32 magnitude_of(real value)
-{
-    return as_uint(value) & 0x7fffffffu;
-}
-
-FUNCTION real power_of_two(int exponent)
-{
-    return as_float((u32)(exponent + EXPONENT_BIAS) << EXPONENT_SHIFT);
-}
-
+#if GPU_DOUBLES
+enum { WIDE_RANGE = 1022 };
+#define wide_power_of_two double_power_of_two
+#else
+enum { WIDE_RANGE = 126 };
+#define wide_power_of_two float_power_of_two
 #endif
 
 FUNCTION real not_a_number(void)
@@ -72,12 +71,13 @@ typedef struct rescaling {
 
 FUNCTION rescaling rescale(u32 largest_magnitude, i64 exponent)
 {
-    int shift = min((int)(largest_magnitude >> EXPONENT_SHIFT) - EXPONENT_BIAS, EXPONENT_BIAS - 1);
-    exponent = largest_magnitude == 0 ? 0 : exponent + shift;
+    const int found = (int)(largest_magnitude >> EXPONENT_SHIFT) - EXPONENT_BIAS;
+    const int shift = largest_magnitude == 0 ? 0 : min(found, EXPONENT_BIAS - 1);
+    exponent += shift;
 
     /* Only a buffer that is multiplied by itself again and again leaves the range. */
-    bool fits = exponent == (int)exponent;
-    rescaling result = {fits ? power_of_two(-shift) : not_a_number(), fits ? (int)exponent : 0};
+    const bool fits = exponent == (int)exponent || largest_magnitude == 0;
+    rescaling result = {fits ? power_of_two(-shift) : not_a_number(), (int)exponent};
     return result;
 }
 
@@ -95,10 +95,12 @@ FUNCTION scaled scaled_of(wide value, i64 exponent)
     return number;
 }
 
+/* Two factors reach from any normal value to 0 or infinity, in fewer steps than ldexp(). */
 FUNCTION wide times_power_of_two(wide value, i64 exponent)
 {
-    const i64 beyond_range = 4096;
-    return ldexp(value, (int)max(-beyond_range, min(exponent, beyond_range)));
+    const i64 reach = 2 * WIDE_RANGE;
+    const int whole = (int)max(-reach, min(exponent, reach)), first = whole >> 1;
+    return value * wide_power_of_two(first) * wide_power_of_two(whole - first);
 }
 
 /* A zero never sets the exponent: it would wipe out smaller terms. */

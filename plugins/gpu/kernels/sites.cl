@@ -43,6 +43,18 @@ FUNCTION place place_at(const context *self, u32 position, u32 part, u32 slot)
     return here;
 }
 
+/* The threads of a slot fetch its category of a matrix. A tip would need little of it. */
+FUNCTION void fetch_matrix_early(const context *self, const place *here, u32 form, u32 matrix,
+                                 u32 category)
+{
+    enum { MOST_BYTES = 64 << 10 };
+    const u32 bytes = self->frame.states * self->frame.column_length * sizeof(real);
+    if ((form & (FORM_MATRIX | FORM_STATES)) == FORM_MATRIX && bytes <= MOST_BYTES)
+        fetch_together(self, matrix_of(self, matrix, category) + self->frame.woven_at, bytes,
+                       here->position * self->frame.row_threads + here->part,
+                       self->frame.block * self->frame.row_threads);
+}
+
 /* ---- Sums: each thread that can meet a term has its own, for each order ---- */
 
 FUNCTION u32 sums_per_site(const context *self)
@@ -72,11 +84,12 @@ FUNCTION void start_sums(const context *self, const place *here)
     const u32 index = own_sum(self, here);
     const bool resumes = (here->task.flags & TASK_RESUMES) && index == 0 && here->present;
     if (index < sums_per_site(self))
+#pragma unroll 1
         for (u32 order = 0; order < here->task.orders; order++)
             *sum_at(self, order, index, here->position) =
                 resumes ? *suspended_sum(self, order, here->pattern) : scaled_of(0, 0);
     if (index == 0 && here->task.orders > 0)
-        fetch_early(self->store + self->frame.weights_at + here->pattern * sizeof(wide));
+        fetch_early(self, self->store + self->frame.weights_at + here->pattern * sizeof(wide));
 }
 
 /* `value` is the thread's share of frequencies . row, and `exponent` that of the row. */
@@ -85,7 +98,7 @@ FUNCTION void add_term(const context *self, const place *here, struct step step,
 {
     scaled term = category_weight(self, step.second_matrix, category);
     term.value *= value;
-    term.exponent += (i64)exponent + (int)numbers_at(self, step.second)[self->frame.states];
+    term.exponent += (i64)exponent + (int)frequencies_of(self, step.second)[self->frame.states];
     SHARED scaled *sum = sum_at(self, step.destination, own_sum(self, here), here->position);
     *sum = scaled_sum(*sum, term);
 }
@@ -126,6 +139,7 @@ FUNCTION void finish_site(const context *self, const place *here)
     const scaled likelihood = site_sum(self, 0, here->position);
     double value = scaled_log(likelihood);
 
+#pragma unroll 1
     for (u32 order = 0; order < here->task.orders; order++) {
         if (order > 0) {
             double ratio = scaled_ratio(site_sum(self, order, here->position), likelihood);
@@ -142,12 +156,11 @@ FUNCTION void finish_site(const context *self, const place *here)
     }
 }
 
-FUNCTION double block_sum(const context *self, const place *here, u32 order)
+FUNCTION double block_sum(const context *self, u32 order)
 {
-    const u32 count = order < here->task.orders ? self->frame.block : 0;
     double sum = 0;
 #pragma unroll 8
-    for (u32 position = 0; position < count; position++)
+    for (u32 position = 0; position < self->frame.block; position++)
         sum += sum_at(self, order, 0, position)->value;
     return sum;
 }
@@ -160,6 +173,7 @@ FUNCTION void finish_sums(const context *self, const place *here)
     const bool leads_site = own_sum(self, here) == 0;
     const bool suspends = here->task.flags & TASK_SUSPENDS;
     if (suspends && leads_site && here->present)
+#pragma unroll 1
         for (u32 order = 0; order < here->task.orders; order++)
             *suspended_sum(self, order, here->pattern) = site_sum(self, order, here->position);
 
@@ -168,7 +182,11 @@ FUNCTION void finish_sums(const context *self, const place *here)
     if (finishes && leads_site)
         finish_site(self, here);
     group_barrier();
-    if (finishes && thread_index() == 0)
-        deliver(self, block_sum(self, here, 0), block_sum(self, here, 1), block_sum(self, here, 2));
+    if (finishes && thread_index() < 2 * here->task.orders) {
+        const double sum = block_sum(self, thread_index() / 2);
+        if (self->frame.flags & FRAME_MIRROR)
+            fence_for_host();
+        deliver(self, sum);
+    }
 #endif
 }

@@ -3,74 +3,93 @@
  * then to the likelihood. Patterns are independent, so no group waits for another.
  */
 
-FUNCTION void prefetch_operand(const context *self, const place *here, u32 form, u32 index,
-                               u32 matrix, u32 category)
+/* Much of the start of a walk is loads that depend on each other, and all from these few places. */
+FUNCTION void prefetch_message(const context *self)
 {
-    if (form & FORM_STATES) {
-        fetch_early(state_of(self, index, here->pattern));
-    } else if (form & FORM_OLD) {
-        GLOBAL const real *values = values_of(self, index, category, here->pattern);
-        for (u64 i = here->part; i < self->frame.states; i += self->frame.row_threads)
-            fetch_early(values + i * self->frame.pattern_stride);
-        fetch_early(exponent_of(self, index, category, here->pattern));
-    }
+    enum { MOST_BYTES = 8 << 10 };
+    fetch_together(self, self->message, min(self->frame.message_bytes, (u32)MOST_BYTES),
+                   thread_index(), thread_count());
+    if (self->frame.flags & FRAME_BUILDS)
+        fetch_together(self,
+                       self->store + self->frame.eigens_at +
+                           self->frame.latest_eigen * self->frame.eigen_bytes,
+                       (u32)self->frame.eigen_bytes, thread_index(), thread_count());
+}
 
-#if GPU_FAMILY != FAMILY_FOUR
-    /* The groups share this out, since it only has to reach the cache that they all use. */
-    const u64 row = (u64)group_index() * self->frame.block + here->position;
-    const u64 entry = (row * self->frame.row_threads + here->part) * TILE;
-    if ((form & FORM_MATRIX) && entry < self->frame.column_count * self->frame.column_length)
-        fetch_early(matrix_of(self, matrix, category) + entry);
+FUNCTION void prefetch_round(const context *self, const walker *me, SHARED const struct step *steps,
+                             u32 first, u32 count)
+{
+    /* With 20 states it costs more than it saves, and a stream has threads enough to wait. */
+    const bool pays = GPU_FAMILY == FAMILY_GENERAL || GPU_FAMILY == FAMILY_TENSOR_64;
+    if (HAS_PTX && pays && first < count)
+        prefetch_steps(self, me, steps, first, min(first + steps[first].width, count));
+}
+
+/* Returns how many steps it ran: a round that the chunk's end cuts is left for the next chunk. */
+FUNCTION u32 run_chunk(const context *self, walker *me, GLOBAL const struct step *source, u32 count)
+{
+    SHARED struct step *steps = (SHARED struct step *)self->shared;
+    for (u32 k = thread_index(); k < count; k += thread_count())
+        steps[k] = source[k];
+    group_barrier();
+
+    /* Short rounds cannot hide a load, but their few rows all fit in the cache. */
+    if (HAS_PTX && GPU_FAMILY == FAMILY_FOUR && !self->streams)
+        prefetch_steps(self, me, steps, 0, count);
+    prefetch_round(self, me, steps, 0, count);
+    stage_matrices(self, steps, count);
+    if (GPU_FAMILY == FAMILY_FOUR)
+        group_barrier();
+
+    u32 next = 0;
+    while (next < count && next + steps[next].width <= count) {
+        const u32 width = steps[next].width;
+        prefetch_round(self, me, steps, next + width, count);
+        run_round(self, me, steps, next, width);
+        next += width;
+    }
+    group_barrier();
+    return next;
+}
+
+FUNCTION void run_task(const context *self)
+{
+    walker me = start_walker(self);
+    const struct task task = me.here.task;
+    start_sums(self, &me.here);
+    for (u32 done = 0; done < task.step_count;)
+        done += run_chunk(self, &me, steps_of(self) + task.first_step + done,
+                          min(self->frame.chunk, task.step_count - done));
+    finish_sums(self, &me.here);
+}
+
+#if GPU_FAMILY == FAMILY_TENSOR_20 || GPU_FAMILY == FAMILY_TENSOR_64
+EXACT_GROUP(TENSOR_THREADS)
 #endif
-}
-
-/* Starts the slow loads of a whole chunk at once, so that its steps do not wait in turn. */
-FUNCTION void prefetch_chunk(const context *self, const place *here,
-                             SHARED const struct step *steps, u32 count)
-{
-    const u32 categories = self->frame.categories;
-    if (!HAS_PTX || !(self->frame.flags & FRAME_PREFETCH) || here->slot >= self->frame.slots)
-        return;
-    for (u32 unit = here->slot; unit < count * categories; unit += self->frame.slots) {
-        const struct step step = steps[unit / categories];
-        const u32 category = unit % categories;
-        prefetch_operand(self, here, step.first_form, step.first, step.first_matrix, category);
-        prefetch_operand(self, here, step.second_form, step.second, step.second_matrix, category);
-    }
-}
-
-KERNEL(walk, MOST_WALK_THREADS)
+KERNEL(walk, WALK_BOUNDS)
 {
     const context self = OPEN_CONTEXT();
-    walker me = start_walker(&self);
-    const struct task task = me.here.task;
-    SHARED struct step *steps = (SHARED struct step *)self.shared;
-    start_sums(&self, &me.here);
-
-    for (u32 done = 0; done < task.step_count;) {
-        const u32 count = min(self.frame.chunk, task.step_count - done);
-        for (u32 k = thread_index(); k < count; k += thread_count())
-            steps[k] = steps_of(&self)[task.first_step + done + k];
-        group_barrier();
-        prefetch_chunk(&self, &me.here, steps, count);
-        prepare_chunk(&self, steps, count);
-        group_barrier();
-
-        /* A round that the chunk's end cuts is left for the next chunk. */
-        u32 next = 0;
-        while (next < count && next + steps[next].width <= count) {
-            const u32 width = steps[next].width;
-            run_round(&self, &me, steps, next, width);
-            next += width;
-        }
-        done += next;
-        group_barrier();
-    }
-    finish_sums(&self, &me.here);
-
+    prefetch_message(&self);
+    run_task(&self);
 #if GPU_FAMILY == FAMILY_FOUR
     /* For later plans. It comes last because the host is not waiting for it. */
     if (self.frame.flags & FRAME_BUILDS)
         store_recipes(&self, false);
 #endif
+    finish_prefetching();
 }
+
+#if GPU_FAMILY == FAMILY_FOUR
+/*
+ * The walk for more patterns than the device runs at once, where bandwidth is the limit. With one
+ * lane it needs no barrier between rounds, and with no matrices to build, fewer registers.
+ */
+#define STREAM_BOUNDS STREAM_THREADS, 4
+KERNEL(stream, STREAM_BOUNDS)
+{
+    context self = OPEN_CONTEXT();
+    self.streams = true;
+    self.frame.lanes = 1;
+    run_task(&self);
+}
+#endif
