@@ -3,6 +3,7 @@
 #include "numbers.h"
 #include "queue.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 static size_t row_count(const instance *self)
@@ -130,17 +131,31 @@ static void scale_row(double *row, size_t states, int exponent)
         row[state] *= factor;
 }
 
-/* Brings the largest magnitude into [0.5, 1). */
-static void normalise_row(double *row, size_t states, int32_t *exponent)
+static double largest_magnitude(const double *row, size_t states)
 {
     double largest = 0;
     for (size_t state = 0; state < states; state++)
         if (fabs(row[state]) > largest)
             largest = fabs(row[state]);
+    return largest;
+}
+
+/* Leaves room for normalise_row() to move the exponent. */
+static bool usable_row(const double *row, size_t states, int32_t exponent)
+{
+    enum { MOST = INT32_MAX - 2 * DBL_MAX_EXP };
+    return all_finite(row, states) &&
+           ((exponent >= -MOST && exponent <= MOST) || largest_magnitude(row, states) == 0);
+}
+
+/* Brings the largest magnitude into [0.5, 1). */
+static void normalise_row(double *row, size_t states, int32_t *exponent)
+{
+    double largest = largest_magnitude(row, states);
     int shift;
     frexp(largest, &shift);
     scale_row(row, states, -shift);
-    *exponent = largest == 0 ? 0 : (int32_t)((int64_t)*exponent + shift);
+    *exponent = largest == 0 ? 0 : *exponent + shift;
 }
 
 /* Puts the plugin's rows in the caller's form. `causes` holds each partition's taint. */
@@ -150,7 +165,7 @@ static void finish_rows(const instance *self, int32_t buffer, taint *causes, dou
     size_t states = self->shape.state_count, rows = row_count(self);
     for (size_t row = 0; row < rows; row++) {
         taint *cause = &causes[partition_of_row(self, row)];
-        if (!*cause && !all_finite(&partials[row * states], states))
+        if (!*cause && !usable_row(&partials[row * states], states, exponents[row]))
             *cause = make_taint(TAINT_PARTIALS_RESULT, buffer);
     }
     for (size_t row = 0; row < rows; row++) {

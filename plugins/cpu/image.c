@@ -243,6 +243,7 @@ static bool rows_of_image(const struct image *image, struct segment *segment,
             copy_row(image, source, rows, (size_t)class_of_row[source]);
         class_of_row[source] = -1;
     }
+    rows_measure_reach(segment, rows);
     return true;
 }
 

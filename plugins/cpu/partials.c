@@ -97,6 +97,7 @@ static struct rows *compute_edge_product(const struct walk *walk, struct buffer 
         return NULL;
     }
 
+    rows_inherit_reach(segment, rows, first->reach + (second ? second->reach : 0));
     rows->matrix_version = matrix->version;
     rows->link = &source->products;
     rows->next = source->products;

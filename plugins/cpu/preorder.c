@@ -11,6 +11,15 @@ void product_add_deferred_inputs(struct product *product, const struct deferred 
     product_add_rows(product, deferred->sibling);
 }
 
+static int32_t reach_of_inputs(const struct deferred *deferred)
+{
+    int32_t reach =
+        deferred->sibling->reach + (deferred->parent ? deferred->parent->value->reach : 0);
+    for (int f = 0; f < 2 && deferred->parent_factors[f]; f++)
+        reach += deferred->parent_factors[f]->reach;
+    return reach;
+}
+
 static bool compute_one(const struct walk *walk, struct deferred *deferred)
 {
     struct segment *segment = walk->segment;
@@ -22,6 +31,7 @@ static bool compute_one(const struct walk *walk, struct deferred *deferred)
         rows_release(segment, rows);
         return false;
     }
+    rows_inherit_reach(segment, rows, reach_of_inputs(deferred));
     deferred->value = rows;
     return true;
 }

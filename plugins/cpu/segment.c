@@ -1,6 +1,7 @@
 #include "segment.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool segment_init(struct segment *segment, struct account *account, const hmsx_shape *shape)
@@ -60,7 +61,8 @@ struct rows *rows_create(struct segment *segment, struct class_map *classes)
         classes_release(&segment->classes, classes);
         return NULL;
     }
-    *rows = (struct rows){.classes = classes, .references = 1, .unknown_row = -1};
+    *rows = (struct rows){
+        .classes = classes, .references = 1, .unknown_row = -1, .reach = EXPONENT_STEP};
     return rows;
 }
 
@@ -74,6 +76,26 @@ bool rows_add_states(struct segment *segment, struct rows *rows)
 {
     rows->states = take(segment, state_bytes(rows));
     return rows->states != NULL;
+}
+
+void rows_measure_reach(const struct segment *segment, struct rows *rows)
+{
+    const struct engine *engine = segment->engine;
+    const struct geometry *geometry = &engine->geometry;
+    const size_t count = rows->exponents ? rows->classes->class_count * geometry->categories : 0;
+    rows->reach = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int32_t magnitude = abs(rows->exponents[i]);
+        if (magnitude <= MAX_EXPONENT) {
+            rows->reach = magnitude > rows->reach ? magnitude : rows->reach;
+            continue;
+        }
+        rows->exponents[i] = 0;
+        for (size_t at = i * geometry->stride; at < i * geometry->stride + geometry->states; at++) {
+            if (read_real(engine, rows_values(rows), at) != 0)
+                write_real(engine, rows_values(rows), at, NAN);
+        }
+    }
 }
 
 void rows_release(struct segment *segment, struct rows *rows)

@@ -19,6 +19,7 @@ struct rows {
     int32_t *states; /* For a tip given as states, that of each class (0 if unknown); else NULL. */
     uint32_t references;
     int32_t unknown_row; /* For such a tip, the class of the unknown state, or -1. */
+    int32_t reach;       /* No exponent has a larger magnitude. */
 
     /* For an edge product: the matrix, and its place in the list of the buffer that it came from.
      */
@@ -72,6 +73,24 @@ struct rows *rows_create(struct segment *segment, struct class_map *classes);
 /* These leave the new array unset. */
 bool rows_add_exponents(struct segment *segment, struct rows *rows);
 bool rows_add_states(struct segment *segment, struct rows *rows);
+
+/*
+ * Exponents stay within MAX_EXPONENT, so that those of a product fit 32 bits. Only a buffer that is
+ * multiplied by itself again and again gets that far. One rescaling moves them by less than a step.
+ */
+enum { MAX_EXPONENT = 1 << 28, EXPONENT_STEP = 1100 };
+
+/* Finds the reach of finished rows. A category that is out of range becomes NaN. */
+void rows_measure_reach(const struct segment *segment, struct rows *rows);
+
+/* The same, for rows computed from factors whose reaches add up to `inherited`. */
+static inline void rows_inherit_reach(const struct segment *segment, struct rows *rows,
+                                      int32_t inherited)
+{
+    rows->reach = inherited + EXPONENT_STEP;
+    if (rows->reach > MAX_EXPONENT)
+        rows_measure_reach(segment, rows);
+}
 
 static inline struct rows *rows_retain(struct rows *rows)
 {
