@@ -2,6 +2,7 @@
 #include "registry.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <link.h>
 #include <ltdl.h>
@@ -57,12 +58,14 @@ static const char *find_file_fault(const char *path)
     return fault;
 }
 
-/* lt_dlinit() counts its callers and is never undone here, so a host's lt_dlexit() is harmless. */
+/* lt_dlinit() counts its callers and is not undone here, so a host's lt_dlexit() is harmless. */
 static lt_dlhandle open_with_ltdl(const char *path)
 {
     static bool started;
-    if (!started && lt_dlinit() != 0)
+    if (!started && lt_dlinit() != 0) {
+        lt_dlexit(); /* Or the next call would take the start as done. */
         return NULL;
+    }
     started = true;
 
     lt_dladvise advice;
@@ -80,6 +83,7 @@ static void *open_keeping_affinity(const char *path)
 {
     cpu_set_t before[8], after[8]; /* Enough for 8,192 processors. */
     bool is_known = sched_getaffinity(0, sizeof before, before) == 0;
+    errno = 0;
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (is_known && sched_getaffinity(0, sizeof after, after) == 0 &&
         !CPU_EQUAL_S(sizeof before, before, after))
@@ -95,14 +99,19 @@ static const hmsx_plugin *find_entry(const char *path, char *problem)
      */
     void *probe = open_keeping_affinity(path);
     if (!probe) {
-        snprintf(problem, PROBLEM_SIZE, "it does not load: %s", dlerror());
+        /* Only errno tells of a lack of memory: the message may be about a missing file. */
+        if (errno != ENOMEM)
+            snprintf(problem, PROBLEM_SIZE, "it does not load: %s", dlerror());
         return NULL;
     }
     pthread_mutex_lock(&ltdl_lock);
+    errno = 0;
     lt_dlhandle module = open_with_ltdl(path);
     const hmsx_plugin *entry = module ? lt_dlsym(module, "hmsx_plugin_entry") : NULL;
     const char *reason = entry ? NULL : lt_dlerror();
-    if (!module)
+    if (!entry && errno == ENOMEM)
+        problem[0] = '\0';
+    else if (!module)
         snprintf(problem, PROBLEM_SIZE, "libltdl cannot open it: %s", reason ? reason : "unknown");
     else if (!entry)
         snprintf(problem, PROBLEM_SIZE, "it is not a plugin: it has no hmsx_plugin_entry");

@@ -197,6 +197,8 @@ static hmsx_status wake(plugin *self)
 {
     if (!self->entry)
         self->entry = load_plugin(self->path, self->name, self->problem);
+    if (!self->entry && !self->problem[0])
+        return FAIL(HMSX_ERROR_MEMORY, "there is no memory to load %s", self->path);
     if (self->entry && !self->listed)
         ask_for_devices(self);
     if (self->listing_count > 0)

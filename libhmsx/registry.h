@@ -43,7 +43,10 @@ const char *registry_folder(void);
 /* Loads a plugin and lists its devices, once. A fault of the plugin's goes in its `problem`. */
 hmsx_status plugin_wake(plugin *self);
 
-/* Opens a plugin's file. NULL comes with the reason in `problem`. */
+/*
+ * Opens a plugin's file. NULL comes with the reason in `problem`; or, if memory ran out and a later
+ * try may do better, with `problem` empty.
+ */
 const hmsx_plugin *load_plugin(const char *path, const char *name, char problem[PROBLEM_SIZE]);
 
 #endif

@@ -36,14 +36,30 @@ static hmsx_status check_sizes(const instance *self, size_t node_count, int buff
     return HMSX_OK;
 }
 
-static hmsx_status allocate_tree(instance *self, rooted_tree *tree)
+/* What an earlier tree left must not pass for this one's values. */
+static COLD hmsx_status lose_tree(instance *self, int32_t node_count, int buffers_per_node)
+{
+    TRY(queue_drain(self));
+    taint cause = note_failure(self, HMSX_ERROR_MEMORY);
+    for (int32_t node = 0; node < node_count; node++)
+        self->matrices[node].use.cause = cause;
+    for (int32_t partition = 0; partition < self->partition_count; partition++) {
+        self->partitions[partition].site_cause = cause;
+        for (int32_t buffer = self->shape.tip_count; buffer < node_count * buffers_per_node;
+             buffer++)
+            buffer_record(self, buffer, partition)->cause = cause;
+    }
+    return HMSX_ERROR_MEMORY;
+}
+
+static hmsx_status allocate_tree(instance *self, rooted_tree *tree, int buffers_per_node)
 {
     uint64_t nodes = tree->node_count;
     uint64_t per_node = sizeof *tree->derivatives + sizeof *tree->edges + sizeof *tree->children +
                         sizeof *tree->order + sizeof *tree->stack;
     tree->derivatives = scratch_get(&self->tree_space, nodes * per_node);
     if (!tree->derivatives)
-        return HMSX_ERROR_MEMORY;
+        return lose_tree(self, tree->node_count, buffers_per_node);
     tree->edges = (hmsx_derivative_edge *)(tree->derivatives + nodes);
     tree->children = (int32_t(*)[2])(tree->edges + nodes);
     tree->order = (int32_t *)(tree->children + nodes);
@@ -115,7 +131,7 @@ static hmsx_status read_tree(instance *self, rooted_tree *tree, size_t node_coun
     if (!rooted)
         return REFUSE("no element of parents is -1; a tree has one root");
 
-    TRY(allocate_tree(self, tree));
+    TRY(allocate_tree(self, tree, buffers_per_node));
     TRY(link_children(tree, self->shape.tip_count));
     return order_nodes(tree, self->shape.tip_count);
 }

@@ -92,17 +92,23 @@ static int next_free_number(void)
     return VACANT;
 }
 
+static const char creating_call[] = "beagleCreateInstance";
+
+static int report_no_memory(void)
+{
+    return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, creating_call, "out of memory");
+}
+
 static int occupy_next_slot(const front_instance *instance)
 {
-    static const char call[] = "beagleCreateInstance";
     int number = next_free_number();
     if (number == VACANT)
-        return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, call,
+        return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, creating_call,
                             "a process can have %d instances at once, and %d in all", TABLE_SIZE,
                             INT_MAX);
     slot *place = take_slot();
     if (!place)
-        return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, call, "out of memory");
+        return report_no_memory();
     pthread_mutex_lock(&place->lock);
     place->instance = *instance;
     place->interrupted = false;
@@ -113,13 +119,42 @@ static int occupy_next_slot(const front_instance *instance)
     return number;
 }
 
+/* The scratch never shrinks, and keeps its old room if there is no memory for more. */
+static bool grow_scratch(front_instance *self, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return false;
+    if (bytes <= self->scratch_size)
+        return true;
+    void *larger = malloc(bytes);
+    if (!larger)
+        return false;
+    free(self->scratch);
+    self->scratch = larger;
+    self->scratch_size = bytes;
+    return true;
+}
+
+/* So that no setter or update fails here, where libhmsx could not mark what it should have set. */
+static bool open_scratch(front_instance *self)
+{
+    enum { LEAST_BYTES = 4096 };
+    size_t states = self->shape.flags & BEAGLE_FLAG_INVEVEC_TRANSPOSED ? self->shape.states : 0;
+    return grow_scratch(self, 1, LEAST_BYTES) &&
+           grow_scratch(self, states * states, sizeof(double));
+}
+
 int front_register(hmsx_instance handle, const front_shape *shape)
 {
+    front_instance instance = {.handle = handle, .shape = *shape};
     lock_table();
-    int number = occupy_next_slot(&(front_instance){.handle = handle, .shape = *shape});
+    int number = open_scratch(&instance) ? occupy_next_slot(&instance) : report_no_memory();
     unlock_table();
-    if (number < 0)
+    if (number < 0) {
+        free(instance.scratch);
         hmsx_destroy(handle);
+    }
     return number;
 }
 
@@ -216,19 +251,16 @@ int beagleFinalize(void)
 
 void *front_scratch(front_instance *self, size_t count, size_t size)
 {
-    size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes))
-        bytes = SIZE_MAX;
-    if (self->scratch && bytes <= self->scratch_size)
+    if (grow_scratch(self, count, size))
         return self->scratch;
+    front_report(BEAGLE_ERROR_OUT_OF_MEMORY, self->call, "no memory for %zu times %zu bytes", count,
+                 size);
+    return NULL;
+}
 
-    enum { LEAST_BYTES = 4096 };
-    free(self->scratch);
-    self->scratch_size = bytes < LEAST_BYTES ? LEAST_BYTES : bytes;
-    self->scratch = malloc(self->scratch_size);
-    if (!self->scratch)
-        front_report(BEAGLE_ERROR_OUT_OF_MEMORY, self->call, "no memory for %zu bytes", bytes);
-    return self->scratch;
+int front_batch(front_instance *self, int count, size_t size)
+{
+    return grow_scratch(self, count, size) ? count : (int)(self->scratch_size / size);
 }
 
 int front_failure(front_instance *self, hmsx_status status)

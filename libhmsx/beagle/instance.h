@@ -20,6 +20,7 @@ typedef struct front_instance {
     const char *call;    /**< The function under way, for messages. */
     int partition_count; /**< 0 until the client sets partitions. */
     bool evaluated;      /**< `latest` and some site values exist. */
+    bool latest_lost;    /**< The latest likelihood call ran out of memory. */
     bool unset_reported;
     hmsx_result latest;
     void *scratch;
@@ -44,6 +45,18 @@ void front_unlock(front_instance **locked);
 
 /** Room for a translated call, reused by the next. Without memory: says so, and NULL. */
 void *front_scratch(front_instance *self, size_t count, size_t size);
+
+/**
+ * Makes the scratch ready for a list of updates, and returns how many entries it holds. Without
+ * memory for all, they go in batches: a lost update would leave old values to pass for new ones.
+ */
+int front_batch(front_instance *self, int count, size_t size);
+
+/** The end of the batch that starts at `first`. */
+static inline int front_batch_end(int first, int batch, int count)
+{
+    return count - first > batch ? first + batch : count;
+}
 
 /** Explains a failure of libhmsx, and returns BEAGLE's code for it. */
 int front_failure(front_instance *self, hmsx_status status) __attribute__((cold));

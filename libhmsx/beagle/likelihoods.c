@@ -135,6 +135,8 @@ static int calculate(int instance, const char *name, const likelihood_call *call
     store(call->value.sum, 0, NAN);
     front_instance *self = front_lock(instance, name);
     int code = self ? evaluate(self, call) : BEAGLE_ERROR_UNINITIALIZED_INSTANCE;
+    if (self && code != BEAGLE_ERROR_OUT_OF_RANGE)
+        self->latest_lost = code == BEAGLE_ERROR_OUT_OF_MEMORY;
     front_unlock(&self);
     return code;
 }
@@ -233,6 +235,9 @@ static int check_getter(const front_instance *self, const double *values)
 {
     if (!check_pointer(self, "the output", values))
         return BEAGLE_ERROR_OUT_OF_RANGE;
+    if (self->latest_lost)
+        return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, self->call,
+                            "the latest likelihood call ran out of memory");
     if (!self->evaluated)
         return front_report(BEAGLE_ERROR_GENERAL, self->call, "no likelihood was calculated yet");
     return BEAGLE_SUCCESS;

@@ -14,17 +14,11 @@ typedef struct update_call {
     int count;
 } update_call;
 
-static int update(front_instance *self, const update_call *call)
+static hmsx_status update_batch(front_instance *self, const update_call *call, int first, int end)
 {
-    if (!check_list(self, "the list of matrices", call->matrices[0], call->count) ||
-        !check_list(self, "the list of lengths", call->lengths, call->count))
-        return BEAGLE_ERROR_OUT_OF_RANGE;
-    hmsx_matrix_update *updates = front_scratch(self, call->count, ORDER_COUNT * sizeof *updates);
-    if (!updates)
-        return BEAGLE_ERROR_OUT_OF_MEMORY;
-
+    hmsx_matrix_update *updates = self->scratch;
     size_t count = 0;
-    for (int i = 0; i < call->count; i++) {
+    for (int i = first; i < end; i++) {
         hmsx_matrix_update entry = {
             .matrix = call->matrices[0][i],
             .eigen = call->eigen_by_matrix ? call->eigen_by_matrix[i] : call->eigen,
@@ -41,9 +35,22 @@ static int update(front_instance *self, const update_call *call)
         }
     }
     if (!call->eigen_by_category)
-        return front_result(self, hmsx_update_matrices(self->handle, updates, count));
-    hmsx_status status = hmsx_update_matrices_by_category(self->handle, call->eigen_by_category,
-                                                          self->shape.categories, updates, count);
+        return hmsx_update_matrices(self->handle, updates, count);
+    return hmsx_update_matrices_by_category(self->handle, call->eigen_by_category,
+                                            self->shape.categories, updates, count);
+}
+
+static int update(front_instance *self, const update_call *call)
+{
+    if (!check_list(self, "the list of matrices", call->matrices[0], call->count) ||
+        !check_list(self, "the list of lengths", call->lengths, call->count))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    int batch = front_batch(self, call->count, ORDER_COUNT * sizeof(hmsx_matrix_update));
+    hmsx_status status = HMSX_OK;
+    for (int done = 0, end; done < call->count && status == HMSX_OK; done = end) {
+        end = front_batch_end(done, batch, call->count);
+        status = update_batch(self, call, done, end);
+    }
     return front_result(self, status);
 }
 
@@ -109,12 +116,17 @@ static int combine(front_instance *self, hmsx_combination_kind kind, const int *
         !check_list(self, "the second list of operands", second, count) ||
         !check_list(self, "the list of results", results, count))
         return BEAGLE_ERROR_OUT_OF_RANGE;
-    hmsx_matrix_combination *combinations = front_scratch(self, count, sizeof *combinations);
-    if (!combinations)
-        return BEAGLE_ERROR_OUT_OF_MEMORY;
-    for (int i = 0; i < count; i++)
-        combinations[i] = (hmsx_matrix_combination){kind, results[i], first[i], second[i]};
-    return front_result(self, hmsx_combine_matrices(self->handle, combinations, count));
+    int batch = front_batch(self, count, sizeof(hmsx_matrix_combination));
+    hmsx_matrix_combination *combinations = self->scratch;
+    hmsx_status status = HMSX_OK;
+    for (int done = 0, end; done < count && status == HMSX_OK; done = end) {
+        end = front_batch_end(done, batch, count);
+        for (int i = done; i < end; i++)
+            combinations[i - done] =
+                (hmsx_matrix_combination){kind, results[i], first[i], second[i]};
+        status = hmsx_combine_matrices(self->handle, combinations, end - done);
+    }
+    return front_result(self, status);
 }
 
 int beagleConvolveTransitionMatrices(int instance, const int *first, const int *second,
@@ -167,8 +179,10 @@ int beagleSetTransitionMatrices(int instance, const int *matrices, const double 
         return BEAGLE_ERROR_OUT_OF_RANGE;
     size_t size = front_matrix_size(&self->shape);
     int code = BEAGLE_SUCCESS;
-    for (int i = 0; i < count && code == BEAGLE_SUCCESS; i++)
-        code = set_matrix(self, matrices[i], values + i * size, paddings[i]);
+    for (int i = 0; i < count; i++) { /* After a failure too, or the rest would keep old values. */
+        int own = set_matrix(self, matrices[i], values + i * size, paddings[i]);
+        code = code == BEAGLE_SUCCESS ? own : code;
+    }
     return code;
 }
 

@@ -19,15 +19,10 @@ typedef union any_operation {
 _Static_assert(sizeof(hmsx_operation) == sizeof(hmsx_preorder_operation),
                "operations differ in size");
 
-static int update(front_instance *self, direction order, const BeagleOperation *operations,
-                  int count, int cumulative)
+static int update_batch(front_instance *self, direction order, const BeagleOperation *operations,
+                        int count)
 {
-    if (!check_list(self, "the list of operations", operations, count) ||
-        !check_scale(self, cumulative))
-        return BEAGLE_ERROR_OUT_OF_RANGE;
-    any_operation *translated = front_scratch(self, count, sizeof *translated);
-    if (!translated)
-        return BEAGLE_ERROR_OUT_OF_MEMORY;
+    any_operation *translated = self->scratch;
     for (int i = 0; i < count; i++) {
         const BeagleOperation *operation = &operations[i];
         if (!check_scale(self, operation->destinationScaleWrite) ||
@@ -41,14 +36,25 @@ static int update(front_instance *self, direction order, const BeagleOperation *
     return front_result(self, status);
 }
 
-static int update_by_partition(front_instance *self, direction order,
-                               const BeagleOperationByPartition *operations, int count)
+static int update(front_instance *self, direction order, const BeagleOperation *operations,
+                  int count, int cumulative)
 {
-    if (!check_partitioned(self) || !check_list(self, "the list of operations", operations, count))
+    if (!check_list(self, "the list of operations", operations, count) ||
+        !check_scale(self, cumulative))
         return BEAGLE_ERROR_OUT_OF_RANGE;
-    any_operation *translated = front_scratch(self, count, sizeof *translated + sizeof(int32_t));
-    if (!translated)
-        return BEAGLE_ERROR_OUT_OF_MEMORY;
+    int batch = front_batch(self, count, sizeof(any_operation));
+    int code = BEAGLE_SUCCESS;
+    for (int done = 0, end; done < count && code == BEAGLE_SUCCESS; done = end) {
+        end = front_batch_end(done, batch, count);
+        code = update_batch(self, order, operations + done, end - done);
+    }
+    return code;
+}
+
+static int update_batch_by_partition(front_instance *self, direction order,
+                                     const BeagleOperationByPartition *operations, int count)
+{
+    any_operation *translated = self->scratch;
     int32_t *partitions = (int32_t *)(translated + count);
     for (int i = 0; i < count; i++) {
         const BeagleOperationByPartition *operation = &operations[i];
@@ -64,6 +70,20 @@ static int update_by_partition(front_instance *self, direction order,
             ? hmsx_update_partials_by_partition(self->handle, &translated->post, partitions, count)
             : hmsx_update_preorder_by_partition(self->handle, &translated->pre, partitions, count);
     return front_result(self, status);
+}
+
+static int update_by_partition(front_instance *self, direction order,
+                               const BeagleOperationByPartition *operations, int count)
+{
+    if (!check_partitioned(self) || !check_list(self, "the list of operations", operations, count))
+        return BEAGLE_ERROR_OUT_OF_RANGE;
+    int batch = front_batch(self, count, sizeof(any_operation) + sizeof(int32_t));
+    int code = BEAGLE_SUCCESS;
+    for (int done = 0, end; done < count && code == BEAGLE_SUCCESS; done = end) {
+        end = front_batch_end(done, batch, count);
+        code = update_batch_by_partition(self, order, operations + done, end - done);
+    }
+    return code;
 }
 
 int beagleUpdatePartials(int instance, const BeagleOperation *operations, int count,

@@ -1,13 +1,26 @@
 #include "resources.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
-static pthread_once_t listing = PTHREAD_ONCE_INIT;
+static pthread_mutex_t listing_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool is_complete; /* From then on, nothing here changes. */
+static BeagleResourceList public_list;
 static front_resource resources[MOST_RESOURCES];
 static BeagleResource listed[MOST_RESOURCES];
 static int resource_count;
 static char problems[FRONT_MESSAGE_SIZE];
+
+static void reset_lock_in_child(void)
+{
+    pthread_mutex_init(&listing_lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, reset_lock_in_child);
+}
 
 const char *beagleGetVersion(void)
 {
@@ -95,12 +108,16 @@ static void note_plugin_problems(void)
     }
 }
 
-static void list_devices(void)
+/* Clients take resource 0 for granted. If its plugin is missing, creation says so. */
+static void list_cpu_alone(void)
 {
-    /* Clients take resource 0 for granted. If its plugin is missing, creation says so. */
     resources[resource_count++] = front_unlisted_cpu();
-    size_t count = 0;
-    hmsx_get_device_count(&count);
+    listed[CPU_RESOURCE] = resources[CPU_RESOURCE].listed;
+    public_list = (BeagleResourceList){listed, resource_count};
+}
+
+static void list_devices(size_t count)
+{
     for (size_t i = 0; i < count; i++) {
         hmsx_device_info device = {.size = sizeof device};
         if (hmsx_get_device_info(i, &device) != HMSX_OK || strcmp(device.plugin, "reference") == 0)
@@ -113,12 +130,25 @@ static void list_devices(void)
     note_plugin_problems();
     for (int i = 0; i < resource_count; i++)
         listed[i] = resources[i].listed;
+    public_list.length = resource_count;
 }
 
+/* If memory runs out while the plugins load, the next call tries again. */
 int front_resource_count(void)
 {
-    pthread_once(&listing, list_devices);
-    return resource_count;
+    if (is_complete)
+        return resource_count;
+    pthread_mutex_lock(&listing_lock);
+    if (resource_count == 0)
+        list_cpu_alone();
+    size_t device_count;
+    if (!is_complete && hmsx_get_device_count(&device_count) == HMSX_OK) {
+        list_devices(device_count);
+        is_complete = true;
+    }
+    int count = resource_count;
+    pthread_mutex_unlock(&listing_lock);
+    return count;
 }
 
 const front_resource *front_get_resource(int number)
@@ -128,20 +158,12 @@ const front_resource *front_get_resource(int number)
 
 const char *front_resource_problems(void)
 {
-    pthread_once(&listing, list_devices);
+    front_resource_count();
     return problems;
-}
-
-static BeagleResourceList public_list;
-
-static void publish_list(void)
-{
-    public_list = (BeagleResourceList){listed, front_resource_count()};
 }
 
 BeagleResourceList *beagleGetResourceList(void)
 {
-    static pthread_once_t publishing = PTHREAD_ONCE_INIT;
-    pthread_once(&publishing, publish_list);
+    front_resource_count();
     return &public_list;
 }

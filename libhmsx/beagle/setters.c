@@ -37,9 +37,7 @@ int beagleSetEigenDecomposition(int instance, int eigenIndex, const double *vect
     FRONT_ENTER(instance);
     size_t states = self->shape.states;
     if (inverse && self->shape.flags & BEAGLE_FLAG_INVEVEC_TRANSPOSED) {
-        double *standard = front_scratch(self, states * states, sizeof *standard);
-        if (!standard)
-            return BEAGLE_ERROR_OUT_OF_MEMORY;
+        double *standard = self->scratch; /* It has had this room since creation. */
         for (size_t i = 0; i < states; i++) {
             for (size_t j = 0; j < states; j++)
                 standard[i * states + j] = inverse[j * states + i];
