@@ -72,6 +72,8 @@ include tests/mocks/local.mk
 include tests/core/local.mk
 include tests/packaging/local.mk
 include tests/beagle/local.mk
+include tests/fuzz/local.mk
+include tests/robustness/local.mk
 include tests/java/local.mk
 include tests/examples/local.mk
 include tests/clients/local.mk

@@ -2,8 +2,9 @@
 
 #include "dispatch.h"
 
-/* AddressSanitizer sees an overrun only of what malloc gave. */
-#if defined(__has_feature)
+/* AddressSanitizer sees an overrun only of what malloc gave. Tests build it both ways. */
+#if defined(EXPOSE_BLOCKS)
+#elif defined(__has_feature)
 #define EXPOSE_BLOCKS __has_feature(address_sanitizer)
 #elif defined(__SANITIZE_ADDRESS__)
 #define EXPOSE_BLOCKS 1
