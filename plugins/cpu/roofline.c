@@ -61,10 +61,11 @@ static void multiply_and_add(const void *unused)
 /* Two thirds of the memory are read and one third is written, as in pruning. */
 static void multiply_arrays(const void *memory)
 {
-    const size_t count = STREAMED_BYTES / 3 / sizeof(vector);
-    vector *arrays = (vector *)memory;
-    for (size_t i = 0; i < count; i++)
-        arrays[2 * count + i] = arrays[i] * arrays[count + i];
+    const size_t count = (size_t)2 * ROWS;
+    vector *end = (vector *)memory + STREAMED_BYTES / sizeof(vector);
+    for (vector *arrays = (vector *)memory; arrays < end; arrays += 3 * count)
+        for (size_t i = 0; i < count; i++)
+            arrays[2 * count + i] = arrays[i] * arrays[count + i];
 }
 
 struct pruning {

@@ -176,47 +176,56 @@ static void four_rescale(const struct geometry *geometry, void *rows, int32_t *e
     }
 }
 
+/* Takes `width` vectors of each row, from `start` on. Their additions to memory can overlap. */
 INLINE void four_pull_back_of(const struct product *shared, int factors, size_t vectors,
-                              const struct chunk *shared_chunk, real *left, real *right,
-                              vector *outer)
+                              size_t start, size_t width, const struct chunk *shared_chunk,
+                              void *const below[2], vector *outer)
 {
     const struct product x = *shared;
     const struct chunk chunk = *shared_chunk;
+    real *left = below[0], *right = below[1];
     const size_t row_length = vectors * LANES;
-    for (size_t v = 0; v < vectors; v++) {
-        vector sums[4] = {{0}};
-        for (size_t k = 0; k < chunk.count; k++) {
-            const vector a = load((const real *)chunk.out + k * row_length + v * LANES);
-            const size_t at_left = x.factors[0].rows[chunk.first + k] * row_length + v * LANES;
-            vector value = load((const real *)x.factors[0].values + at_left);
+    vector sums[2][4] = {{{0}}};
+    for (size_t k = 0; k < chunk.count; k++) {
+        const size_t left_row = x.factors[0].rows[chunk.first + k] * row_length;
+        const size_t right_row = x.factors[factors - 1].rows[chunk.first + k] * row_length;
+#pragma GCC unroll 2
+        for (size_t v = 0; v < width; v++) {
+            const size_t at = (start + v) * LANES;
+            const vector a = load((const real *)chunk.out + k * row_length + at);
+            vector value = load((const real *)x.factors[0].values + left_row + at);
             if (factors == 2) {
-                const size_t at_right = x.factors[1].rows[chunk.first + k] * row_length + v * LANES;
-                const vector other = load((const real *)x.factors[1].values + at_right);
+                const vector other = load((const real *)x.factors[1].values + right_row + at);
                 if (left)
-                    store(left + at_left, load(left + at_left) + a * other);
+                    store(left + left_row + at, load(left + left_row + at) + a * other);
                 if (right)
-                    store(right + at_right, load(right + at_right) + a * value);
+                    store(right + right_row + at, load(right + right_row + at) + a * value);
                 value *= other;
             }
-            sums[0] += a * value;
-            sums[1] += a * SHUFFLE(value, value, 1, 0, 3, 2);
-            sums[2] += a * SHUFFLE(value, value, 2, 3, 0, 1);
-            sums[3] += a * SHUFFLE(value, value, 3, 2, 1, 0);
+            sums[v][0] += a * value;
+            sums[v][1] += a * SHUFFLE(value, value, 1, 0, 3, 2);
+            sums[v][2] += a * SHUFFLE(value, value, 2, 3, 0, 1);
+            sums[v][3] += a * SHUFFLE(value, value, 3, 2, 1, 0);
         }
-#pragma GCC unroll 4
-        for (size_t d = 0; d < 4; d++)
-            outer[d * vectors + v] += sums[d];
     }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 4 * width; i++)
+        outer[i % 4 * vectors + start + i / 4] += sums[i / 4][i % 4];
 }
 
 static void four_pull_back(const struct geometry *geometry, const struct product *x,
                            const struct chunk *chunk, void *const below[2], void *outer)
 {
     const size_t vectors = geometry->categories / QUADS;
-    if (x->count == 2)
-        four_pull_back_of(x, 2, vectors, chunk, below[0], below[1], outer);
-    else
-        four_pull_back_of(x, 1, vectors, chunk, NULL, NULL, outer);
+    size_t start = 0;
+    for (; x->count == 2 && start + 2 <= vectors; start += 2)
+        four_pull_back_of(x, 2, vectors, start, 2, chunk, below, outer);
+    for (; start < vectors; start++) {
+        if (x->count == 2)
+            four_pull_back_of(x, 2, vectors, start, 1, chunk, below, outer);
+        else
+            four_pull_back_of(x, 1, vectors, start, 1, chunk, below, outer);
+    }
 }
 
 /* Lane p of each quad becomes the sum of that quad of x[p]. */
