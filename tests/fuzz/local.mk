@@ -34,7 +34,7 @@ tests_fuzz_pooled_hmsx_cpu_la_LDFLAGS = $(other_pool_link_flags)
 tests_fuzz_pooled_hmsx_cpu_la_LIBADD = $(other_pool_libs)
 tests_fuzz_pooled_hmsx_cpu_la_DEPENDENCIES = plugins/hmsx-cpu.la
 
-EXTRA_PROGRAMS = tests/fuzz/fuzzer
+EXTRA_PROGRAMS += tests/fuzz/fuzzer
 tests_fuzz_fuzzer_LDADD = $(script_libs) tests/support/libgenerators.la libhmsx/libhmsx.la -lm
 tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
 EXTRA_tests_fuzz_fuzzer_DEPENDENCIES = tests/fuzz/host-plugins tests/fuzz/pooled/hmsx-cpu.la
