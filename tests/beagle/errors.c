@@ -61,6 +61,54 @@ START_TEST(what_only_the_front_can_check)
     twin_free(&pair);
 }
 
+START_TEST(each_kind_of_call_misses_an_array)
+{
+    twin pair = twin_create(small_problem, 0);
+    int id = pair.instance, root = twin_root(&pair, 0);
+    const int *zero = INTS(0);
+    double value, each[1];
+    assert_success(beagleSetPatternPartitions(id, 1, (int[PATTERNS]){0}));
+    assert_refused(beagleUpdateTransitionMatrices(id, 0, zero, NULL, NULL, NULL, 1));
+    assert_refused(beagleConvolveTransitionMatrices(id, zero, zero, NULL, 1));
+    assert_refused(beagleCalculateRootLogLikelihoods(id, &root, zero, zero, zero, 1, NULL));
+    assert_refused(beagleCalculateRootLogLikelihoodsByPartition(id, &root, zero, zero, zero, NULL,
+                                                                1, 1, each, &value));
+    assert_refused(beagleCalculateEdgeLogLikelihoods(id, &root, NULL, zero, NULL, NULL, zero, zero,
+                                                     zero, 1, &value, NULL, NULL));
+    assert_refused(beagleCalculateEdgeDerivatives(id, zero, zero, NULL, zero, 1, NULL, each, NULL));
+    assert_refused(
+        beagleCalculateCrossProductDerivative(id, zero, zero, zero, zero, REALS(1), 1, NULL, NULL));
+    assert_refused(beagleGetLogLikelihood(id, NULL));
+    assert_refused(beagleGetScaleFactors(id, 0, NULL));
+    assert_intact(&pair);
+    twin_free(&pair);
+}
+
+START_TEST(indices_that_the_front_hands_on_or_keeps)
+{
+    twin pair = twin_create(small_problem, 0);
+    int id = pair.instance;
+    const int *zero = INTS(0);
+    double value;
+    assert_success(beagleSetPatternPartitions(id, 1, (int[PATTERNS]){0}));
+    assert_refused(beagleSetPatternPartitions(id, 1, (int[PATTERNS]){1}));
+    assert_refused(beagleCalculateRootLogLikelihoods(id, INTS(-1), zero, zero, zero, 1, &value));
+    assert_success(beagleAccumulateScaleFactorsByPartition(id, zero, 1, 1, 0));
+    assert_refused(beagleAccumulateScaleFactorsByPartition(id, zero, 1, 1, 1));
+    assert_success(beagleRemoveScaleFactorsByPartition(id, zero, 1, 1, 0));
+    assert_refused(beagleRemoveScaleFactorsByPartition(id, INTS(TWIN_SCALES), 1, 1, 0));
+    assert_success(beagleResetScaleFactors(id, 0));
+    assert_refused(beagleResetScaleFactors(id, TWIN_SCALES));
+    assert_refused(create_with(INTS(0), -1, 0, 0, NULL));
+    assert_intact(&pair);
+    twin_free(&pair);
+
+    capture_stderr();
+    int only_tips = beagleCreateInstance(2, 0, 2, 4, 1, 1, 1, 1, 0, NULL, 0, 0, 0, NULL);
+    assert_refused(beagleSetRootPrePartials(only_tips, zero, zero, 1));
+    assert_contains(captured_text(), "the instance has none");
+}
+
 START_TEST(oddities_of_real_clients_are_accepted)
 {
     twin pair = twin_create(small_problem, 0);
@@ -181,6 +229,8 @@ TCase *error_tests(void)
     TCase *tests = tcase_create("errors");
     tcase_add_test(tests, a_bad_last_entry_undoes_the_whole_call);
     tcase_add_test(tests, what_only_the_front_can_check);
+    tcase_add_test(tests, each_kind_of_call_misses_an_array);
+    tcase_add_test(tests, indices_that_the_front_hands_on_or_keeps);
     tcase_add_test(tests, oddities_of_real_clients_are_accepted);
     tcase_add_test(tests, an_error_is_explained_once);
     tcase_add_test(tests, an_unset_input_is_a_general_error);

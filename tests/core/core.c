@@ -8,6 +8,7 @@ Suite *test_suite(void)
     suite_add_tcase(suite, plan_tests());
     suite_add_tcase(suite, taint_tests());
     suite_add_tcase(suite, failure_tests());
+    suite_add_tcase(suite, rare_error_tests());
     suite_add_tcase(suite, tree_tests());
     suite_add_tcase(suite, host_tests());
     suite_add_tcase(suite, device_tests());

@@ -87,6 +87,7 @@ TCase *argument_tests(void);
 TCase *plan_tests(void);
 TCase *taint_tests(void);
 TCase *failure_tests(void);
+TCase *rare_error_tests(void);
 TCase *tree_tests(void);
 TCase *host_tests(void);
 TCase *device_tests(void);

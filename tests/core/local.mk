@@ -10,6 +10,7 @@ tests_core_core_SOURCES = \
 	tests/core/fixture.c tests/core/fixture.h \
 	tests/core/hosts.c \
 	tests/core/plans.c \
+	tests/core/rare_errors.c \
 	tests/core/taint.c \
 	tests/core/trees.c
 tests_core_core_CPPFLAGS = $(AM_CPPFLAGS) -DBUILT_MOCKS='"$(built_mocks)"' \
