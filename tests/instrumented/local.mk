@@ -14,6 +14,20 @@ check-units: $(BUILT_SOURCES)
 	$(MAKE) $(AM_MAKEFLAGS) $(plugin_LTLIBRARIES) $(plugin_PROGRAMS) $(noinst_DATA)
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(UNITS)' check_PROGRAMS='$(UNITS)' check_DATA=
 
+# Oclgrind is an OpenCL driver, so it needs no build of its own.
+OCLGRIND_DRIVER = /usr/lib/oclgrind/liboclgrind-rt-icd.so
+
+if HAVE_CHECK
+check_PROGRAMS += tests/instrumented/oclgrind
+tests_instrumented_oclgrind_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)
+tests_instrumented_oclgrind_LDADD = $(likelihood_libs)
+endif
+
+.PHONY: check-oclgrind
+check-oclgrind:
+	HMSX_SKIP_DRIVERS=cuda OCL_ICD_VENDORS='$(OCLGRIND_DRIVER)' \
+	    $(MAKE) $(AM_MAKEFLAGS) check-units UNITS=tests/instrumented/oclgrind
+
 .PHONY: clean-instrumented
 clean-local: clean-instrumented
 clean-instrumented:

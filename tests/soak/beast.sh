@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2317 # check() calls the functions.
-# A BEAST chain with topology moves keeps a flat footprint. HMSX_SOAK=long makes it a million steps.
+# A BEAST chain with topology moves keeps a flat footprint. HMSX_TEST_LONG makes it a million steps.
 # shellcheck source=tests/clients/client.sh
 . "$HMSX_SOURCE_DIR/tests/clients/client.sh"
 need_client beast-mcmc libhmsbeagle-jni.so
 
 steps=40000
-if [ "${HMSX_SOAK-}" = long ]; then
+if [ -n "${HMSX_TEST_LONG-}" ]; then
     steps=1000000
 fi
 slack_kib=4096

@@ -7,5 +7,5 @@ script_tests += tests/soak/beast.sh
 # "make check" runs the same tests briefly.
 .PHONY: soak
 soak: all
-	HMSX_SOAK=long $(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='tests/soak/soak tests/soak/beast.sh'
+	HMSX_TEST_LONG=1 $(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='tests/soak/soak tests/soak/beast.sh'
 	@grep -h '^# ' tests/soak/soak.log tests/soak/beast.log

@@ -1,12 +1,12 @@
-/* Long use leaves memory, threads and descriptors flat. HMSX_SOAK=long selects the full lengths. */
+/* Long use leaves memory, threads and descriptors flat. HMSX_TEST_LONG selects the full lengths. */
 #include "tests/hosts/client.h"
 #include "tests/hosts/process.h"
 #include "tests/support/allocate.h"
 #include "tests/support/suite.h"
 
+#include <libhmsbeagle/beagle.h>
 #include <malloc.h>
 #include <math.h>
-#include <string.h>
 
 typedef struct footprint {
     long heap_kib, resident_kib, mapped_kib, threads, descriptors;
@@ -14,8 +14,7 @@ typedef struct footprint {
 
 static bool is_long(void)
 {
-    const char *form = getenv("HMSX_SOAK");
-    return form && strcmp(form, "long") == 0;
+    return getenv("HMSX_TEST_LONG") != NULL;
 }
 
 static footprint measure(const char *what, int done)
@@ -59,6 +58,26 @@ START_TEST(instances_are_created_and_closed)
             early = measure("instances", made);
     }
     assert_flat(early, measure("instances", count), HEAP_SLACK_KIB);
+}
+
+static int create_smallest(void)
+{
+    return beagleCreateInstance(0, 1, 0, 2, 1, 1, 1, 1, 0, NULL, 0, 0, 0, NULL);
+}
+
+/* This takes most of a gigabyte. */
+START_TEST(the_front_fills_its_table)
+{
+    enum { MOST = 65536, FREED = 5 };
+    for (int expected = 0; expected < MOST; expected++) {
+        if (create_smallest() != expected)
+            ck_abort_msg("instance %d was not created", expected);
+    }
+    ck_assert_int_eq(create_smallest(), BEAGLE_ERROR_OUT_OF_MEMORY);
+    ck_assert_int_eq(beagleFinalizeInstance(FREED), BEAGLE_SUCCESS);
+    ck_assert_int_eq(create_smallest(), MOST + FREED);
+    ck_assert_int_eq(beagleFinalizeInstance(FREED), BEAGLE_ERROR_UNINITIALIZED_INSTANCE);
+    ck_assert_int_eq(beagleFinalizeInstance(MOST + FREED), BEAGLE_SUCCESS);
 }
 
 static bool descends_from(const tree *phylogeny, int32_t node, int32_t ancestor)
@@ -139,8 +158,10 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("soak");
     /* Sanitizers hold freed memory back. */
     tcase_set_tags(cases, "footprint");
-    if (is_long())
+    if (is_long()) {
         tcase_set_timeout(cases, 3600);
+        tcase_add_test(cases, the_front_fills_its_table);
+    }
     tcase_add_loop_test(cases, instances_are_created_and_closed, 0, INTERFACES);
     tcase_add_test(cases, the_topology_keeps_changing);
     Suite *suite = suite_create("soak");
