@@ -13,6 +13,7 @@ enum {
     MOST_CHUNK = 256,
     FOUR_CATEGORIES = 16, /* With more, the matrices of a round crowd shared memory. */
     TENSOR_PATTERNS = 8,  /* The rows of one tensor instruction. */
+    RECORD_THREADS = 8,   /* Each word of a record is written by a thread of its own. */
     ALIGNMENT = 256
 };
 
@@ -100,6 +101,7 @@ static void shape_groups(layout *self, uint32_t threads, const device_limits *li
                              ? threads
                              : smaller(round_up(frame->slots * slot_threads, WARP), threads);
     self->busy_groups = units * (UNIT_THREADS / larger(self->walk_threads, UNIT_THREADS / 4));
+    self->busy_groups = larger(1, smaller(self->busy_groups, limits->group_count / MOST_WAVES));
 }
 
 static hmsx_status share_out_shared_memory(layout *self, const device_limits *limits)
@@ -154,12 +156,14 @@ static hmsx_status choose_groups(layout *self, const device_limits *limits,
     self->plain_threads = power_of_two_up_to(plain);
 
     /* A tensor kernel has one size of group. With four states, each category needs a thread. */
-    uint32_t needed = is_tensor(self) ? TENSOR_THREADS : self->frame.categories;
-    if (self->program.family != FAMILY_GENERAL && needed > walk)
+    uint32_t needed = is_tensor(self) ? TENSOR_THREADS : RECORD_THREADS;
+    if (self->program.family == FAMILY_FOUR)
+        needed = larger(needed, self->frame.categories);
+    if (walk < needed || plain < RECORD_THREADS)
         return gpu_host->fail(HMSX_ERROR_NO_DEVICE,
-                              "%" PRIu32 " categories need work-groups of %" PRIu32
-                              ", and %s allows this kernel %" PRIu32,
-                              self->frame.categories, needed, limits->name, walk);
+                              "the kernels need work-groups of %" PRIu32
+                              ", and %s allows them %" PRIu64,
+                              needed, limits->name, walk < needed ? walk : smaller(walk, plain));
     shape_groups(self, walk, limits);
     return share_out_shared_memory(self, limits);
 }

@@ -5,6 +5,9 @@
 #include "device.h"
 #include "kernels/protocol.h"
 
+/* A kernel that loops over its work gets at most this many times busy_groups. */
+enum { MOST_WAVES = 16 };
+
 /* How much one message can hold. A larger plan takes several. */
 typedef struct capacity {
     uint32_t recipes, steps, tasks, numbers;

@@ -19,7 +19,7 @@ static launch tile_launch(const hmsx_state *state, kernel_name kernel, uint64_t 
 
     const uint64_t groups =
         matrix_count * sizes->frame.categories * pieces(tiles, request.group_size);
-    request.group_count = smaller(groups, 16 * sizes->busy_groups);
+    request.group_count = smaller(groups, MOST_WAVES * sizes->busy_groups);
     return request;
 }
 

@@ -28,6 +28,12 @@ FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *store, GLOBAL 
 
     context self;
     self.frame = parameters->frame;
+#if GPU_FAMILY == FAMILY_FOUR /* Sizes that the compiler knows take no registers. */
+    self.frame.states = self.frame.row_length = self.frame.column_length = 4;
+    self.frame.square_length = 5 * 4;
+    self.frame.strip_width = STRIP;
+    self.frame.row_threads = 1;
+#endif
     self.streams = false;
     self.partials = partials;
     self.store = store;

@@ -90,6 +90,7 @@ KERNEL(stream, STREAM_BOUNDS)
     context self = OPEN_CONTEXT();
     self.streams = true;
     self.frame.lanes = 1;
+    self.frame.slots = self.frame.categories;
     run_task(&self);
 }
 #endif
