@@ -96,16 +96,18 @@ static const char creating_call[] = "beagleCreateInstance";
 
 static int report_no_memory(void)
 {
-    return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, creating_call, "out of memory");
+    front_report(0, creating_call, "out of memory");
+    return BEAGLE_ERROR_OUT_OF_MEMORY;
 }
 
 static int occupy_next_slot(const front_instance *instance)
 {
     int number = next_free_number();
-    if (number == VACANT)
-        return front_report(BEAGLE_ERROR_OUT_OF_MEMORY, creating_call,
-                            "a process can have %d instances at once, and %d in all", TABLE_SIZE,
-                            INT_MAX);
+    if (number == VACANT) {
+        front_report(0, creating_call, "a process can have %d instances at once, and %d in all",
+                     TABLE_SIZE, INT_MAX);
+        return BEAGLE_ERROR_OUT_OF_MEMORY;
+    }
     slot *place = take_slot();
     if (!place)
         return report_no_memory();

@@ -75,7 +75,7 @@ void write_matrix_updates(writer *self)
         updates[k].length = any_length(self);
     }
     int32_t *eigens = by_category ? add_indices(self, self->out->config.category_count) : NULL;
-    for (size_t c = 0; c < added->index_count; c++)
+    for (size_t c = 0; by_category && c < added->index_count; c++)
         eigens[c] = any_slot(self);
 }
 

@@ -60,7 +60,8 @@ static int note_module(struct dl_phdr_info *info, size_t size, void *found)
 
 void shortage_watch(void)
 {
-    int count = module_count = 0;
+    int count = 0;
+    module_count = 0;
     dl_iterate_phdr(note_module, &count);
     module_count = count;
 }
