@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 
 static pthread_mutex_t listing_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -68,16 +69,17 @@ static long supported_flags(const hmsx_device_info *device)
 }
 
 /* BEAST prints each part between bars on a line of its own. */
-static char *describe(const hmsx_device_info *device)
+static char *describe(const hmsx_device_info *device, int number)
 {
     enum { MEBIBYTE = 1 << 20 };
-    const char *memory =
-        device->memory_bytes == 0
-            ? ""
-            : front_lasting_text(" | Memory (MiB): %llu",
-                                 (unsigned long long)device->memory_bytes / MEBIBYTE);
-    return front_lasting_text("hmsx %s device %s: %s | Kernels: %s%s", hmsx_version(), device->name,
-                              device->description, device->kernels, memory);
+    static char descriptions[MOST_RESOURCES][FRONT_MESSAGE_SIZE];
+    char memory[64] = "";
+    if (device->memory_bytes > 0)
+        snprintf(memory, sizeof memory, " | Memory (MiB): %llu",
+                 (unsigned long long)device->memory_bytes / MEBIBYTE);
+    snprintf(descriptions[number], FRONT_MESSAGE_SIZE, "hmsx %s device %s: %s | Kernels: %s%s",
+             hmsx_version(), device->name, device->description, device->kernels, memory);
+    return descriptions[number];
 }
 
 static void add_device(const hmsx_device_info *device)
@@ -86,14 +88,13 @@ static void add_device(const hmsx_device_info *device)
     if (!is_cpu && resource_count == MOST_RESOURCES)
         return;
     int number = is_cpu ? CPU_RESOURCE : resource_count++;
-    char *name = is_cpu ? resources[CPU_RESOURCE].listed.name
-                        : front_lasting_text("%s", device->description);
+    char *name = is_cpu ? resources[CPU_RESOURCE].listed.name : (char *)device->description;
     resources[number] = (front_resource){
         .number = number,
         .device = device->name,
         .kernels = device->kernels,
         .on_request = device->features & HMSX_DEVICE_ON_REQUEST,
-        .listed = {name, describe(device), supported_flags(device), framework_of(device)},
+        .listed = {name, describe(device, number), supported_flags(device), framework_of(device)},
     };
 }
 

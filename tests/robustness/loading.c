@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* How a child ends. */
-enum { RECOVERED, NEVER_SHORT, WRONG_STATUS, NOT_RECOVERED };
+/* How a child ends; unlike any status that a library would exit with. */
+enum { RECOVERED = 40, NEVER_SHORT, WRONG_STATUS, NOT_RECOVERED };
 
 static hmsx_status create_on(const char *device)
 {
@@ -56,6 +56,15 @@ static int first_use(hmsx_status (*use)(void), long granted, bool lasting)
     return outcome;
 }
 
+/* GCC's OpenMP runtime exits if an allocation fails while it loads. docs/errors.md says so. */
+static bool ended_by_libgomp(int outcome, FILE *errors)
+{
+    static const char words[] = "libgomp: Out of memory";
+    char text[256] = "";
+    return outcome == EXIT_FAILURE && pread(fileno(errors), text, sizeof text - 1, 0) > 0 &&
+           strstr(text, words) != NULL;
+}
+
 START_TEST(first_use_can_be_repeated)
 {
     prepare_for_shortage();
@@ -64,15 +73,21 @@ START_TEST(first_use_can_be_repeated)
     long granted = 0;
     for (; outcome != NEVER_SHORT; granted++) {
         for (int lasting = 0; lasting < 2; lasting++) {
+            FILE *errors = tmpfile();
+            ck_assert_ptr_nonnull(errors);
             pid_t child = fork();
-            if (child == 0)
+            if (child == 0) {
+                dup2(fileno(errors), STDERR_FILENO);
                 _exit(first_use(uses[_i], granted, lasting));
+            }
             int ending;
             ck_assert_int_eq(waitpid(child, &ending, 0), child);
             outcome = WIFEXITED(ending) ? WEXITSTATUS(ending) : -WTERMSIG(ending);
-            ck_assert_msg(outcome == RECOVERED || outcome == NEVER_SHORT,
+            ck_assert_msg(outcome == RECOVERED || outcome == NEVER_SHORT ||
+                              ended_by_libgomp(outcome, errors),
                           "after %ld allocations%s, the outcome is %d", granted,
                           lasting ? " and for good" : "", outcome);
+            fclose(errors);
         }
     }
     ck_assert_int_gt(granted, 1);
