@@ -124,11 +124,19 @@ START_TEST(exit_while_other_threads_are_in_calls)
     exit(EXIT_CODE);
 }
 
+TCase *busy_fork_cases(void)
+{
+    TCase *cases = tcase_create("busy forks");
+    /* GCC 12's AddressSanitizer leaves its own allocator locked in such a child. */
+    tcase_set_tags(cases, "busy-forks");
+    tcase_add_loop_test(cases, fork_while_other_threads_are_in_calls, 0, INTERFACES);
+    return cases;
+}
+
 TCase *fork_and_exit_cases(void)
 {
     TCase *cases = tcase_create("forks and exits");
     tcase_add_loop_test(cases, fork_after_use, 0, INTERFACES);
-    tcase_add_loop_test(cases, fork_while_other_threads_are_in_calls, 0, INTERFACES);
     tcase_add_loop_exit_test(cases, exit_with_instances_alive, EXIT_CODE, 0, INTERFACES);
     tcase_add_loop_exit_test(cases, exit_while_other_threads_are_in_calls, EXIT_CODE, 0,
                              INTERFACES);

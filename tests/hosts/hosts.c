@@ -33,6 +33,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("hosts");
     suite_add_tcase(suite, thread_cases());
     suite_add_tcase(suite, fork_and_exit_cases());
+    suite_add_tcase(suite, busy_fork_cases());
     suite_add_tcase(suite, mode_cases());
     return suite;
 }

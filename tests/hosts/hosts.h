@@ -24,6 +24,7 @@ pthread_t start_thread(void *(*work)(void *), void *argument);
 
 TCase *thread_cases(void);
 TCase *fork_and_exit_cases(void);
+TCase *busy_fork_cases(void);
 TCase *mode_cases(void);
 
 #endif

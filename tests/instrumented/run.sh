@@ -15,7 +15,7 @@ asan)
     flags="-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     export ASAN_OPTIONS=detect_leaks=1:allocator_may_return_null=1
     export UBSAN_OPTIONS=print_stacktrace=1
-    export CK_EXCLUDE_TAGS="limits footprint"
+    export CK_EXCLUDE_TAGS="limits footprint busy-forks"
     ;;
 tsan)
     # GCC's OpenMP runtime hides its synchronisation from the sanitizer.

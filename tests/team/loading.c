@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
 START_TEST(loading_leaves_the_affinity_alone)
 {
@@ -24,10 +25,22 @@ START_TEST(loading_leaves_the_affinity_alone)
 }
 END_TEST
 
+START_TEST(an_unknown_instruction_set_is_refused)
+{
+    setenv("HMSX_CPU", "mmx", 1);
+    hmsx_config config = {
+        .size = sizeof config, .tip_count = 2, .state_count = 4, .pattern_count = 1};
+    hmsx_instance instance;
+    ck_assert_int_eq(hmsx_create(&config, &instance), HMSX_ERROR_NO_DEVICE);
+    ck_assert_ptr_nonnull(strstr(hmsx_last_error(), "HMSX_CPU is \"mmx\"; unset it"));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *cases = tcase_create("loading");
     tcase_add_loop_test(cases, loading_leaves_the_affinity_alone, 0, 3);
+    tcase_add_test(cases, an_unknown_instruction_set_is_refused);
     Suite *suite = suite_create("loading");
     suite_add_tcase(suite, cases);
     return suite;
