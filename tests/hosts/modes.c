@@ -99,7 +99,7 @@ START_TEST(the_front_passes_odd_numbers_in_any_mode)
 {
     const double tiny[] = {1, 0.5, 0x1.8p-1060, 0x1p-1070};
     const double bad[] = {1, __builtin_nans(""), INFINITY, 1};
-    double tiny_read[4], bad_read[4];
+    double tiny_read[4] = {0}, bad_read[4] = {0};
     uint64_t entered = enter_mode(_i);
     int id = beagleCreateInstance(0, 2, 0, 2, 1, 1, 1, 2, 0, NULL, 0, 0, 0, NULL);
     bool failed = beagleSetPartials(id, 0, tiny) || beagleSetPartials(id, 1, bad) ||
