@@ -61,8 +61,9 @@ static hmsx_status ask_device(const selection *choice, const device *asked, offe
     if (facts->problem)
         return FAIL(HMSX_ERROR_NO_DEVICE, "%s", facts->problem);
     if (!(facts->features & (single ? HMSX_DEVICE_SINGLE : HMSX_DEVICE_DOUBLE)))
-        return FAIL(HMSX_ERROR_NO_DEVICE, "it does not compute in %s precision",
-                    single ? "single" : "double");
+        return FAIL(HMSX_ERROR_NO_DEVICE,
+                    "it does not compute in %s precision (ask for %s, or another device)",
+                    single ? "single" : "double", single ? "double" : "single");
     TRY(choose_kernel(facts->kernels, choice->wanted.kernel, made->kernel));
     made->shape = choice->wanted;
     made->shape.device = asked->number;
