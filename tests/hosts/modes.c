@@ -108,7 +108,8 @@ START_TEST(the_front_passes_odd_numbers_in_any_mode)
     leave_mode(entered);
 
     ck_assert(!failed);
-    ck_assert_mem_eq(tiny_read, tiny, sizeof tiny);
+    for (int i = 0; i < 4; i++)
+        ck_assert_double_eq(tiny_read[i], tiny[i]);
     ck_assert_double_nan(bad_read[0]);
 }
 
