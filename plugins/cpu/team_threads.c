@@ -24,7 +24,7 @@ enum {
 };
 
 static int wanted_members;
-static atomic_int member_count;
+static atomic_int arrivals, member_count;
 static sem_t opened;
 static cpu_set_t affinity[AFFINITY_SETS];
 
@@ -173,11 +173,13 @@ static void *lead_team(void *unused)
         /* Under OMP_PROC_BIND, the teams of all processes would be tied to the same cores. */
         sched_setaffinity(0, sizeof affinity, affinity);
         pthread_setname_np(pthread_self(), "hmsx-team");
-        if (omp_get_thread_num() == 0) {
-            atomic_store(&member_count, omp_get_num_threads());
+        /* The last to arrive opens the team: at exit, libomp frees what a starting thread needs. */
+        int member = omp_get_thread_num(), count = omp_get_num_threads();
+        if (atomic_fetch_add(&arrivals, 1) + 1 == count) {
+            atomic_store(&member_count, count);
             sem_post(&opened);
         }
-        team_member_serve(omp_get_thread_num(), omp_get_num_threads());
+        team_member_serve(member, count);
     }
     return NULL;
 }
