@@ -53,7 +53,8 @@ INLINE vector choose_real(vector_integer mask, vector chosen, vector otherwise)
 
 INLINE vector_integer choose_integer(vector_integer mask, vector_integer chosen, int64_t otherwise)
 {
-    return (mask & chosen) | (~mask & otherwise);
+    return (vector_integer)choose(mask, (vector_bits)chosen,
+                                  (vector_bits){0} + (real_bits)otherwise);
 }
 
 /* Brings the value into [1, 2). Zero, infinity and NaN stay as they are. */

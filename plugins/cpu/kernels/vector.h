@@ -62,16 +62,19 @@ INLINE void store_wide(double *to, vector value)
     memcpy(to, &converted, sizeof converted);
 }
 
-/* Lets NaN through. */
-INLINE vector clamped(vector value)
-{
-    return (vector)((vector_bits)value & ~(vector_bits)(value < 0));
-}
-
 /* Takes `chosen` in lanes where the comparison `mask` held. */
 INLINE vector_bits choose(vector_integer mask, vector_bits chosen, vector_bits otherwise)
 {
+    /* With one lane, GCC 12 for aarch64 can leave a mask's upper bits unset. */
+    if (LANES == 1)
+        return mask[0] ? chosen : otherwise;
     return ((vector_bits)mask & chosen) | (~(vector_bits)mask & otherwise);
+}
+
+/* Lets NaN through. */
+INLINE vector clamped(vector value)
+{
+    return (vector)choose(value < 0, (vector_bits){0}, (vector_bits)value);
 }
 
 /* Lanes whose value is outside the safe span get a bit of UNSAFE_BITS. Marks may be ORed. */
@@ -84,7 +87,7 @@ INLINE vector_bits range_marks_with_zeros(vector value)
 
 INLINE vector_bits range_marks(vector value)
 {
-    return range_marks_with_zeros(value) & (vector_bits)(value != 0);
+    return choose(value != 0, range_marks_with_zeros(value), (vector_bits){0});
 }
 
 INLINE bool any_set(vector_bits lanes, real_bits bits)
@@ -137,7 +140,7 @@ INLINE vector_integer rescaling_shift(vector_bits top)
     const vector_bits limited = PEAK < 0
                                     ? choose(shift >= EXPONENT_BIAS, most, (vector_bits)shift)
                                     : choose(shift <= -EXPONENT_BIAS, -most, (vector_bits)shift);
-    return (vector_integer)limited & (top != 0);
+    return (vector_integer)choose(top != 0, limited, (vector_bits){0});
 }
 
 INLINE vector rescaling_factor(vector_integer shift)
