@@ -11,10 +11,10 @@ enum { TILE_ROWS = 4, TILE_VECTORS = 6 };
 enum { TILE_ROWS = 4, TILE_VECTORS = 3 };
 #endif
 
-/* Fully unrolled, so that the sums are registers and not an array. */
-#define FOR_EACH_IN_TILE(r, v)                                                                     \
-    _Pragma("GCC unroll 8") for (int r = 0; (r) < rows; (r)++)                                     \
-        _Pragma("GCC unroll 8") for (int v = 0; (v) < vectors; (v)++)
+/* Counts r and v. Fully unrolled, so that the sums are registers and not an array. */
+#define FOR_EACH_IN_TILE(rows, vectors)                                                            \
+    _Pragma("GCC unroll 8") for (int r = 0; r < (rows); r++)                                       \
+        _Pragma("GCC unroll 8") for (int v = 0; v < (vectors); v++)
 
 INLINE vector_bits multiply_tile(const struct matrix_product *job, size_t row, size_t column,
                                  int rows, int vectors, const void *const *wanted)
@@ -24,34 +24,34 @@ INLINE vector_bits multiply_tile(const struct matrix_product *job, size_t row, s
     real *out = (real *)job->out + row * job->out_stride + column;
 
     if (wanted) {
-        FOR_EACH_IN_TILE (r, v) {
+        FOR_EACH_IN_TILE (rows, vectors) {
             if (v * sizeof(vector) % CACHE_LINE_BYTES == 0)
                 __builtin_prefetch(out + (r + rows) * job->out_stride + (size_t)v * LANES, 1);
         }
     }
 
     vector sums[TILE_ROWS][TILE_VECTORS];
-    FOR_EACH_IN_TILE (r, v)
+    FOR_EACH_IN_TILE (rows, vectors)
         sums[r][v] = (vector){0};
 
     for (size_t d = 0; d < job->depth; d++, a += job->a_depth, b += job->b_stride) {
         if (wanted)
             __builtin_prefetch(wanted[d], 0, 2);
-        FOR_EACH_IN_TILE (r, v)
+        FOR_EACH_IN_TILE (rows, vectors)
             sums[r][v] += a[r * job->a_row] * load(b + (size_t)v * LANES);
     }
 
     if (job->addend) {
         const real *addend = (const real *)job->addend + row * job->out_stride + column;
-        FOR_EACH_IN_TILE (r, v)
+        FOR_EACH_IN_TILE (rows, vectors)
             sums[r][v] += load(addend + r * job->out_stride + (size_t)v * LANES);
     }
     if (job->clamp) {
-        FOR_EACH_IN_TILE (r, v)
+        FOR_EACH_IN_TILE (rows, vectors)
             sums[r][v] = clamped(sums[r][v]);
     }
     vector_bits marks = {0};
-    FOR_EACH_IN_TILE (r, v) {
+    FOR_EACH_IN_TILE (rows, vectors) {
         store(out + r * job->out_stride + (size_t)v * LANES, sums[r][v]);
         marks |= range_marks(sums[r][v]);
     }
