@@ -131,7 +131,7 @@ make_in() {
 test_build_dir=$source_dir/build/checks
 
 configure_for_tests() {
-    # Each CUDA architecture takes nvcc about a minute, and newer cards can run this one's PTX.
+    # One CUDA architecture keeps the build short, and newer cards can run its PTX.
     configure_in "$test_build_dir" --enable-werror --enable-tools --prefix="$test_build_dir/prefix" \
         CUDA_ARCHITECTURES="${CUDA_ARCHITECTURES:-80}"
 }
