@@ -31,6 +31,7 @@ endif
 	echo '$(VERSION)' >'$(distdir)/.tarball-version'
 
 include m4/relocatable.mk
+include common/local.mk
 include libhmsx/local.mk
 include plugins/reference/local.mk
 include plugins/cpu/team.mk

@@ -1,18 +1,10 @@
 #include "timing.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum { MIN_BATCHES = 3, PLANNED_BATCHES = 25, MAX_BATCHES = 101 };
 
 static const double warm_up_share = 0.2;
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 struct runner {
     timed_work *work;

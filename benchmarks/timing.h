@@ -7,7 +7,6 @@ typedef void timed_work(void *context, long run);
 
 /* Seconds since any start. It is read between batches only. */
 typedef double timing_clock(void);
-double seconds_now(void);
 
 /* Seconds per run, over batches of runs. */
 struct timing {

@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "cluster/cluster.h"
+#include "common/clock.h"
 #include "failure.h"
 #include "report/progress.h"
 
@@ -77,7 +78,7 @@ static void measure(const struct trial *trial, struct job *job, enum work work,
         return;
     struct timing timing =
         time_work(runs[work], job, trial->seconds, work == WORK_PARTIAL ? LEAST_BATCH_OF_STEPS : 1,
-                  engine->spans_ranks ? cluster_seconds : seconds_now);
+                  engine->spans_ranks ? cluster_seconds : clock_seconds);
     result->works[work].memory_bytes = engine->memory_bytes(engine);
     if (check(trial, job, work, result))
         result->works[work].timing = timing;

@@ -2,6 +2,8 @@
 #ifndef HMSX_ERRORS_H
 #define HMSX_ERRORS_H
 
+#include "common/try.h"
+
 #include <hmsx/hmsx.h>
 #include <stdbool.h>
 
@@ -20,13 +22,6 @@ COLD hmsx_status fail_for_plugin(hmsx_status status, const char *format, ...)
 /* Macros, so that compilers and analysers see which status comes back. */
 #define FAIL(status, ...) (set_message(__VA_ARGS__), (status))
 #define REFUSE(...) FAIL(HMSX_ERROR_ARGUMENT, __VA_ARGS__)
-
-#define TRY(expression)                                                                            \
-    do {                                                                                           \
-        hmsx_status tried = (expression);                                                          \
-        if (__builtin_expect(tried != HMSX_OK, 0))                                                 \
-            return tried;                                                                          \
-    } while (0)
 
 COLD void explain_range(const char *name, int64_t value, int64_t lowest, int64_t highest);
 COLD void explain_entry(const char *array, size_t position, const char *field, int32_t value,

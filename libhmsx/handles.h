@@ -2,7 +2,7 @@
 #ifndef HMSX_HANDLES_H
 #define HMSX_HANDLES_H
 
-#include "float_mode.h"
+#include "common/float_mode.h"
 #include "instance.h"
 
 hmsx_status handle_issue(instance *self, hmsx_instance *handle);

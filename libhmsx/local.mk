@@ -6,7 +6,6 @@ libhmsx_libhmsx_la_SOURCES = \
 	libhmsx/cgroup.h \
 	libhmsx/errors.c \
 	libhmsx/errors.h \
-	libhmsx/float_mode.h \
 	libhmsx/gradients.c \
 	libhmsx/handles.c \
 	libhmsx/handles.h \

@@ -1,7 +1,7 @@
 #include "cluster.h"
 
 #include "benchmarks/failure.h"
-#include "benchmarks/timing.h"
+#include "common/clock.h"
 #include "module.h"
 
 #include <dlfcn.h>
@@ -99,7 +99,7 @@ bool cluster_any(bool condition)
 
 double cluster_seconds(void)
 {
-    double seconds = own_rank == 0 ? seconds_now() : 0;
+    double seconds = own_rank == 0 ? clock_seconds() : 0;
     cluster_sum(&seconds, 1);
     return seconds;
 }

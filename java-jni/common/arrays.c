@@ -1,5 +1,7 @@
 #include "arrays.h"
 
+#include "common/sizes.h"
+
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -80,8 +82,7 @@ void *jni_scratch(jni_call *call, size_t bytes)
 {
     if (call->problem)
         return NULL;
-    const size_t alignment = _Alignof(max_align_t);
-    bytes = (bytes + alignment - 1) / alignment * alignment;
+    bytes = round_up(bytes, _Alignof(max_align_t));
     if (bytes > call->room_left && !add_block(call, bytes)) {
         call->problem = JNI_CALL_NO_MEMORY;
         snprintf(call->message, sizeof call->message, "no memory for %zu bytes", bytes);

@@ -4,7 +4,7 @@
  */
 #include "instance.h"
 
-#include "../float_mode.h"
+#include "common/float_mode.h"
 
 #include <limits.h>
 #include <stdatomic.h>

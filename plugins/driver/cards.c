@@ -1,6 +1,6 @@
 #include "cards.h"
 
-#include "channel.h"
+#include "common/clock.h"
 #include "listing.h"
 #include "signals.h"
 

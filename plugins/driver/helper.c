@@ -3,9 +3,9 @@
  * the host. The driver runs in a child of this program: a host may ignore SIGCHLD or reap every
  * child itself, and then could neither learn how one ended nor safely kill it.
  */
-#include "channel.h"
+#include "common/channel.h"
+#include "common/isolate.h"
 #include "inventory.h"
-#include "isolate.h"
 
 #include <fcntl.h>
 #include <stdio.h>

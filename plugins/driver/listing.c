@@ -1,7 +1,8 @@
 #include "listing.h"
 
-#include "channel.h"
-#include "isolate.h"
+#include "common/channel.h"
+#include "common/clock.h"
+#include "common/isolate.h"
 
 #include <errno.h>
 #include <fcntl.h>

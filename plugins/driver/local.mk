@@ -1,29 +1,23 @@
 # What the CUDA and OpenCL plugins share in dealing with a driver.
 driver_cppflags = $(AM_CPPFLAGS) -I$(srcdir) -DHMSX_VERSION_TEXT='"$(VERSION)"'
 
-noinst_LTLIBRARIES += plugins/driver/libisolate.la
-plugins_driver_libisolate_la_SOURCES = \
-	plugins/driver/channel.c plugins/driver/channel.h \
-	plugins/driver/isolate.c plugins/driver/isolate.h
-
 # In each plugin.
 noinst_LTLIBRARIES += plugins/driver/libhost.la
 plugins_driver_libhost_la_SOURCES = \
 	plugins/driver/cards.c plugins/driver/cards.h \
-	plugins/driver/channel.c \
 	plugins/driver/embed.h plugins/driver/inventory.h \
 	plugins/driver/library.c plugins/driver/library.h \
 	plugins/driver/listing.c plugins/driver/listing.h \
 	plugins/driver/plugin.c \
 	plugins/driver/signals.c plugins/driver/signals.h
 plugins_driver_libhost_la_CPPFLAGS = $(driver_cppflags)
-plugins_driver_libhost_la_LIBADD = -ldl
+plugins_driver_libhost_la_LIBADD = common/libchannel.la -ldl
 
 # In each helper program.
 noinst_LTLIBRARIES += plugins/driver/libhelper.la
 plugins_driver_libhelper_la_SOURCES = plugins/driver/helper.c plugins/driver/library.c
 plugins_driver_libhelper_la_CPPFLAGS = $(driver_cppflags)
-plugins_driver_libhelper_la_LIBADD = plugins/driver/libisolate.la -ldl
+plugins_driver_libhelper_la_LIBADD = common/libisolate.la -ldl
 
 plugin_PROGRAMS =
 

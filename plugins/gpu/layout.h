@@ -2,6 +2,7 @@
 #ifndef HMSX_GPU_LAYOUT_H
 #define HMSX_GPU_LAYOUT_H
 
+#include "common/sizes.h"
 #include "device.h"
 #include "kernels/protocol.h"
 
@@ -42,26 +43,6 @@ typedef struct group_limits {
 /* Before the kernels are loaded, `groups` is NULL. Fails with the limit that the shape exceeds. */
 hmsx_status layout_choose(const hmsx_shape *shape, const device_limits *limits,
                           const group_limits *groups, layout *chosen);
-
-static inline uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline uint64_t pieces(uint64_t total, uint64_t piece)
-{
-    return (total + piece - 1) / piece;
-}
-
-static inline uint64_t round_up(uint64_t value, uint64_t unit)
-{
-    return pieces(value, unit) * unit;
-}
 
 /* Every kernel's shared memory starts with a word for each thread. */
 static inline uint32_t sink_bytes(uint32_t threads)

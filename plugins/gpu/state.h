@@ -2,14 +2,8 @@
 #ifndef HMSX_GPU_STATE_H
 #define HMSX_GPU_STATE_H
 
+#include "common/try.h"
 #include "layout.h"
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        hmsx_status tried = (call);                                                                \
-        if (tried != HMSX_OK)                                                                      \
-            return tried;                                                                          \
-    } while (0)
 
 /* The body of an entry point: returns the status of `call`, made in the device's context. */
 #define RETURN_ENTERED(state, call)                                                                \

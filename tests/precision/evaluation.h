@@ -2,15 +2,8 @@
 #ifndef HMSX_PRECISION_EVALUATION_H
 #define HMSX_PRECISION_EVALUATION_H
 
+#include "common/try.h"
 #include "inputs.h"
-
-/** Returns from the calling function unless a call gives HMSX_OK. */
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        hmsx_status tried = (call);                                                                \
-        if (tried != HMSX_OK)                                                                      \
-            return tried;                                                                          \
-    } while (0)
 
 enum { ORDERS = 3 }; /* A log-likelihood and its two derivatives. */
 

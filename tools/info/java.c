@@ -1,7 +1,7 @@
 /* Whether the JNI library loads in the java on the PATH. */
 #include "report.h"
 
-#include "plugins/driver/isolate.h"
+#include "common/isolate.h"
 
 #include <errno.h>
 #include <limits.h>

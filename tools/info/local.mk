@@ -9,7 +9,7 @@ tools_hmsx_info_SOURCES = \
 tools_hmsx_info_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir) $(JANSSON_CFLAGS) -DHAS_JNI=$(info_has_jni) \
 	-DBINDIR_TO_PKGLIBDIR='"$(BINDIR_TO_LIBDIR)/$(PACKAGE)"'
 tools_hmsx_info_LDFLAGS = $(program_link_flags)
-tools_hmsx_info_LDADD = plugins/driver/libisolate.la libhmsx/libhmsx.la $(JANSSON_LIBS) -lm
+tools_hmsx_info_LDADD = common/libisolate.la libhmsx/libhmsx.la $(JANSSON_LIBS) -lm
 
 dist_man1_MANS += tools/info/hmsx-info.1
 EXTRA_DIST += tools/info/JniCheck.java

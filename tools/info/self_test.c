@@ -1,7 +1,8 @@
 /* A likelihood and its gradient, on three tips under equal rates, against the closed form. */
 #include "report.h"
 
-#include "plugins/driver/isolate.h"
+#include "common/isolate.h"
+#include "common/try.h"
 
 #include <math.h>
 
@@ -64,15 +65,11 @@ static hmsx_status set_model(hmsx_instance instance, int states)
             vectors[i * states + k] = inverse[k * states + i] =
                 sqrt((k == 0 ? 1.0 : 2.0) / states) * cos(M_PI * (i + 0.5) * k / states);
     }
-    hmsx_status status = hmsx_set_eigen_system(instance, 0, vectors, inverse,
-                                               (size_t)states * states, values, NULL, states);
-    if (status == HMSX_OK)
-        status = hmsx_set_frequencies(instance, 0, frequencies, states);
-    if (status == HMSX_OK)
-        status = hmsx_set_category_rates(instance, 0, rates, CATEGORIES);
-    if (status == HMSX_OK)
-        status = hmsx_set_category_weights(instance, 0, weights, CATEGORIES);
-    return status;
+    TRY(hmsx_set_eigen_system(instance, 0, vectors, inverse, (size_t)states * states, values, NULL,
+                              states));
+    TRY(hmsx_set_frequencies(instance, 0, frequencies, states));
+    TRY(hmsx_set_category_rates(instance, 0, rates, CATEGORIES));
+    return hmsx_set_category_weights(instance, 0, weights, CATEGORIES);
 }
 
 /* The process ends soon after a failure, so the instance may be left. */
@@ -86,18 +83,16 @@ static hmsx_status compute(const trial *self, int states, double *log_likelihood
                           .precision = self->precision,
                           .device = self->device};
     hmsx_instance instance;
-    hmsx_status status = hmsx_create(&config, &instance);
-    for (int tip = 0; tip < TIPS && status == HMSX_OK; tip++) {
+    TRY(hmsx_create(&config, &instance));
+    for (int tip = 0; tip < TIPS; tip++) {
         int32_t sequence[PATTERNS];
         for (int pattern = 0; pattern < PATTERNS; pattern++)
             sequence[pattern] = tip_state(states, tip, pattern);
-        status = hmsx_set_tip_states(instance, tip, sequence, PATTERNS);
+        TRY(hmsx_set_tip_states(instance, tip, sequence, PATTERNS));
     }
-    if (status == HMSX_OK)
-        status = set_model(instance, states);
-    if (status == HMSX_OK)
-        status = hmsx_tree_gradient(instance, 0, parents, lengths, NODES, log_likelihood, gradient);
-    return status == HMSX_OK ? hmsx_destroy(instance) : status;
+    TRY(set_model(instance, states));
+    TRY(hmsx_tree_gradient(instance, 0, parents, lengths, NODES, log_likelihood, gradient));
+    return hmsx_destroy(instance);
 }
 
 static bool agrees(trial *self, int states, const char *what, double found, long double known)

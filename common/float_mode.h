@@ -1,6 +1,6 @@
 /* Work runs in the default floating-point mode, whatever traps or rounding the caller has set. */
-#ifndef HMSX_FLOAT_MODE_H
-#define HMSX_FLOAT_MODE_H
+#ifndef HMSX_COMMON_FLOAT_MODE_H
+#define HMSX_COMMON_FLOAT_MODE_H
 
 #include <fenv.h>
 #include <stdbool.h>

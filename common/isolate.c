@@ -1,6 +1,7 @@
 #include "isolate.h"
 
 #include "channel.h"
+#include "clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

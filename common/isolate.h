@@ -1,6 +1,6 @@
 /* Runs code that may crash or hang in a child process. For programs with one thread, not hosts. */
-#ifndef HMSX_DRIVER_ISOLATE_H
-#define HMSX_DRIVER_ISOLATE_H
+#ifndef HMSX_COMMON_ISOLATE_H
+#define HMSX_COMMON_ISOLATE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,0 +1,15 @@
+/* The clock for timings and deadlines. */
+#ifndef HMSX_COMMON_CLOCK_H
+#define HMSX_COMMON_CLOCK_H
+
+#include <time.h>
+
+/* Seconds on a clock that never steps. */
+static inline double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+#endif
