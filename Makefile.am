@@ -46,6 +46,7 @@ include java-jni/hmsx/local.mk
 include examples/local.mk
 include tools/local.mk
 if BUILD_TOOLS
+include tools/common/local.mk
 include benchmarks/read/local.mk
 include tools/info/local.mk
 include benchmarks/local.mk

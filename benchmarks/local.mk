@@ -29,8 +29,8 @@ benchmarks_hmsx_bench_SOURCES = \
 	benchmarks/cluster/cluster.c benchmarks/cluster/cluster.h benchmarks/cluster/module.h \
 	benchmarks/cluster/placement.c benchmarks/cluster/placement.h \
 	benchmarks/cluster/survey.c benchmarks/cluster/survey.h \
+	benchmarks/engines/against.c benchmarks/engines/against.h \
 	benchmarks/engines/beagle.c \
-	benchmarks/engines/beagle_library.c benchmarks/engines/beagle_library.h \
 	benchmarks/engines/engine.h \
 	benchmarks/engines/hmsx.c \
 	benchmarks/engines/split.c \
@@ -50,7 +50,8 @@ benchmarks_hmsx_bench_SOURCES = \
 benchmarks_hmsx_bench_CPPFLAGS = $(bench_cppflags) $(JANSSON_CFLAGS) \
 	-DMPI_MODULE_IN_LIBDIR='"$(PACKAGE)/hmsx-bench-mpi.so"'
 benchmarks_hmsx_bench_LDFLAGS = $(program_link_flags)
-benchmarks_hmsx_bench_LDADD = benchmarks/libdata.la libhmsx/libhmsx.la $(PRECISION_JANSSON_LIBS) -ldl
+benchmarks_hmsx_bench_LDADD = \
+	benchmarks/libdata.la tools/common/libtools.la libhmsx/libhmsx.la $(PRECISION_JANSSON_LIBS) -ldl
 
 benchmoduledir = $(pkglibdir)
 benchmodule_LTLIBRARIES =

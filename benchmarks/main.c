@@ -1,7 +1,7 @@
 /* hmsx-bench: which setup is fastest for some data, and is this machine sound? */
 #include "cluster/cluster.h"
 #include "cluster/survey.h"
-#include "engines/beagle_library.h"
+#include "engines/against.h"
 #include "failure.h"
 #include "report/progress.h"
 #include "setups.h"
@@ -115,7 +115,7 @@ int main(int argc, char **argv)
         cluster_start();
     struct rank_report own = {.placement = take_place()};
     if (options.against != NULL)
-        beagle_library_load(options.against);
+        against_load(options.against);
 
     show_progress("Preparing the data");
     struct problem problem = problem_create(&options);

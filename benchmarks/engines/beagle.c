@@ -1,7 +1,7 @@
 /* The calls, flags and ways of rescaling are those that BEAST uses. */
 #include "engine.h"
 
-#include "beagle_library.h"
+#include "against.h"
 #include "benchmarks/failure.h"
 
 #include <malloc.h>
@@ -264,7 +264,7 @@ struct engine *beagle_engine_create(const struct problem *problem, const struct 
     for (int i = 0; i < COUNT_OF(self->lists); i++)
         self->lists[i] = allocate(nodes, sizeof(int));
 
-    int resource = beagle_library_resource(setup->device);
+    int resource = against_resource(setup->device);
 #ifdef __GLIBC__
     malloc_trim(0); /* Memory that was freed and is used again would not count as growth. */
 #endif

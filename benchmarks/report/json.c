@@ -2,52 +2,18 @@
 #include "report.h"
 
 #include "benchmarks/failure.h"
+#include "tools/common/json_values.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { SCHEMA_VERSION = 1 };
 
-/* The bytes of the character that starts the text, or 0 if they are not UTF-8. */
-static size_t character_length(const char *text)
-{
-    for (size_t length = 1; length <= strnlen(text, 4); length++) {
-        json_t *probe = json_stringn(text, length);
-        json_decref(probe);
-        if (probe != NULL)
-            return length;
-    }
-    return 0;
-}
-
-/* A byte that is not UTF-8 becomes the four characters \xNN. NULL and "" become null. */
+/* Text that is empty counts as absent. */
 static json_t *text_value(const char *text)
 {
-    if (text == NULL || *text == '\0')
-        return json_null();
-    json_t *value = json_string(text);
-    if (value != NULL)
-        return value;
-    char *valid = NULL;
-    while (*text != '\0') {
-        size_t length = character_length(text);
-        if (length == 0)
-            append_text(&valid, "\\x%02x", (unsigned char)*text++);
-        else
-            append_text(&valid, "%.*s", (int)length, text);
-        text += length;
-    }
-    value = json_string(valid);
-    free(valid);
-    return value;
-}
-
-static json_t *real_value(double number)
-{
-    return isfinite(number) ? json_real(number) : json_null();
+    return text_to_json(text != NULL && *text != '\0' ? text : NULL);
 }
 
 static json_t *count_value(uint64_t number)
@@ -71,7 +37,7 @@ static json_t *reals_value(const double *numbers, int count)
 {
     json_t *array = json_array();
     for (int i = 0; i < count; i++)
-        push(array, real_value(numbers[i]));
+        push(array, number_to_json(numbers[i]));
     return array;
 }
 
@@ -113,13 +79,13 @@ static json_t *work_value(const struct report *report, const struct result *resu
     if (timing->run_count == 0)
         return json_null();
     json_t *object = json_object();
-    put(object, "seconds", real_value(timing->median));
-    put(object, "lower_quartile", real_value(timing->lower_quartile));
-    put(object, "upper_quartile", real_value(timing->upper_quartile));
+    put(object, "seconds", number_to_json(timing->median));
+    put(object, "lower_quartile", number_to_json(timing->lower_quartile));
+    put(object, "upper_quartile", number_to_json(timing->upper_quartile));
     put(object, "runs", json_integer(timing->run_count));
     put(object, "memory_bytes", count_value(measurement->memory_bytes));
-    put(object, "error", real_value(measurement->error));
-    put(object, "speedup", real_value(report_speedup(report, result, work)));
+    put(object, "error", number_to_json(measurement->error));
+    put(object, "speedup", number_to_json(report_speedup(report, result, work)));
     return object;
 }
 
@@ -140,7 +106,7 @@ static json_t *result_value(const struct report *report, const struct result *re
     put(object, "status", text_value(outcome_names[result->outcome]));
     put(object, "message", text_value(result->message));
     put(object, "place", count_value((uint64_t)report_place(report, result)));
-    put(object, "log_likelihood", real_value(result->log_likelihood));
+    put(object, "log_likelihood", number_to_json(result->log_likelihood));
     for (int work = 0; work < WORK_KINDS; work++)
         put(object, work_names[work], work_value(report, result, work));
     return object;
@@ -177,7 +143,7 @@ void print_json_report(const struct report *report)
     put(root, "schema", text_value("hmsx-bench"));
     put(root, "schema_version", json_integer(SCHEMA_VERSION));
     put(root, "version", text_value(hmsx_version()));
-    put(root, "log_likelihood", real_value(best ? best->log_likelihood : NAN));
+    put(root, "log_likelihood", number_to_json(best ? best->log_likelihood : NAN));
     put_problem(root, report);
     put(root, "against", text_value(report->options->against));
     for (int i = 0; i < report->result_count; i++)

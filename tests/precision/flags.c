@@ -108,7 +108,7 @@ static void try_request(const flag_trial *self, flag_request request)
         fault = fault_in_details(self, request, &details);
         if (fault == NULL)
             fault = fault_in_result(self, instance, details.flags);
-        self->beagle->FinalizeInstance(instance);
+        self->beagle->calls.FinalizeInstance(instance);
     }
     front_stop_listening(self->beagle, said);
     if (instance < 0)
@@ -210,7 +210,7 @@ static void solved_case_free(solved_case *solved)
 
 bool flags_run(const front *beagle, const options *wanted, results *all)
 {
-    flag_trial self = {.beagle = beagle, .resources = beagle->GetResourceList(), .all = all};
+    flag_trial self = {.beagle = beagle, .resources = beagle->calls.GetResourceList(), .all = all};
     bool answered = solve(MODEL_IRREVERSIBLE, wanted->seed, &self.real);
     answered &= solve(MODEL_COMPLEX, wanted->seed, &self.rotating);
     if (answered)

@@ -2,8 +2,8 @@
 
 #include "options.h"
 #include "support/allocate.h"
+#include "tools/common/installation.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -12,44 +12,29 @@
 
 /* ---- The library ---- */
 
-static void find_installed(char path[PATH_MAX])
+static void choose_file(const char *given, char *file, size_t size)
 {
-    char program[PATH_MAX] = "";
-    const char *slash = NULL;
-    if (readlink("/proc/self/exe", program, sizeof program - 1) > 0)
-        slash = strrchr(program, '/');
-    if (slash == NULL)
-        give_up("cannot find this program's own file; name libhmsbeagle.so.1 with --front");
-    snprintf(path, PATH_MAX, "%.*s/%s/libhmsbeagle.so.1", (int)(slash - program), program,
-             BINDIR_TO_FRONT);
-}
-
-static void *find_function(void *library, const char *name)
-{
-    void *function = dlsym(library, name);
-    if (function == NULL)
-        give_up("cannot use the BEAGLE front: %s", dlerror());
-    return function;
+    char folder[PATH_MAX];
+    if (given != NULL) /* Without a slash, dlopen() would search the system's folders. */
+        snprintf(file, size, "%s%s", strchr(given, '/') != NULL ? "" : "./", given);
+    else if (find_private_folder(folder))
+        snprintf(file, size, "%s/beagle/libhmsbeagle.so.1", folder);
+    else
+        give_up("cannot find the BEAGLE front; install hmsx, or name it with --front");
 }
 
 front front_open(const char *path)
 {
-    char file[PATH_MAX];
-    if (path == NULL)
-        find_installed(file);
-    else /* Without a slash, dlopen() would search the system's folders. */
-        snprintf(file, sizeof file, "%s%s", strchr(path, '/') != NULL ? "" : "./", path);
-    void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (library == NULL)
-        give_up("cannot load the BEAGLE front: %s; install hmsx, or name it with --front",
-                dlerror());
-
     front self = {.captured = memfd_create("stderr", MFD_CLOEXEC),
                   .real_stderr = dup(STDERR_FILENO)};
     if (self.captured < 0 || self.real_stderr < 0)
         give_up("cannot redirect stderr: %s", strerror(errno));
-#define FIND_FUNCTION(name) self.name = find_function(library, "beagle" #name);
-    FOR_EACH_FRONT_FUNCTION(FIND_FUNCTION)
+
+    char file[PATH_MAX + 64];
+    choose_file(path, file, sizeof file);
+    if (!beagle_library_open(&self.calls, file))
+        give_up("cannot load the BEAGLE front: %s; install hmsx, or name it with --front",
+                self.calls.problem);
     return self;
 }
 
@@ -63,7 +48,7 @@ void front_listen(const front *self)
 {
     dup2(self->captured, STDERR_FILENO);
     /* The front never writes one line twice in a row, so it is made to write another first. */
-    self->FinalizeInstance(-1);
+    self->calls.FinalizeInstance(-1);
     if (ftruncate(self->captured, 0) == 0)
         lseek(self->captured, 0, SEEK_SET);
 }
@@ -90,10 +75,10 @@ int front_create(const front *self, const inputs *data, flag_request request,
 {
     const problem_spec *size = &data->spec.problem;
     bool named = request.resource != ANY_RESOURCE;
-    return self->CreateInstance(size->tips, size->tips - 1, size->tips, size->states,
-                                size->patterns, 1, data->problem.tree.node_count, size->categories,
-                                size->tips, named ? &request.resource : NULL, named,
-                                request.preferred, request.required, details);
+    return self->calls.CreateInstance(
+        size->tips, size->tips - 1, size->tips, size->states, size->patterns, 1,
+        data->problem.tree.node_count, size->categories, size->tips,
+        named ? &request.resource : NULL, named, request.preferred, request.required, details);
 }
 
 static int set_eigen_system(const front *self, int instance, long flags, const model *process)
@@ -111,7 +96,7 @@ static int set_eigen_system(const front *self, int instance, long flags, const m
             inverse[to] = process->inverse[i * states + j];
         }
     }
-    int code = self->SetEigenDecomposition(instance, 0, process->vectors, inverse, values);
+    int code = self->calls.SetEigenDecomposition(instance, 0, process->vectors, inverse, values);
     free(values);
     free(inverse);
     return code;
@@ -121,15 +106,15 @@ static int set_eigen_system(const front *self, int instance, long flags, const m
 static int prune(const front *self, int instance, const tree *phylogeny, int cumulative)
 {
     for (int node = 0; node < phylogeny->root; node++)
-        TRY_FRONT(self->UpdateTransitionMatrices(instance, 0, &node, NULL, NULL,
-                                                 &phylogeny->lengths[node], 1));
+        TRY_FRONT(self->calls.UpdateTransitionMatrices(instance, 0, &node, NULL, NULL,
+                                                       &phylogeny->lengths[node], 1));
     if (cumulative != BEAGLE_OP_NONE)
-        TRY_FRONT(self->ResetScaleFactors(instance, cumulative));
+        TRY_FRONT(self->calls.ResetScaleFactors(instance, cumulative));
     for (int node = phylogeny->tip_count; node <= phylogeny->root; node++) {
         int left = phylogeny->left[node], right = phylogeny->right[node];
         int scale = cumulative != BEAGLE_OP_NONE ? node - phylogeny->tip_count : BEAGLE_OP_NONE;
         BeagleOperation operation = {node, scale, BEAGLE_OP_NONE, left, left, right, right};
-        TRY_FRONT(self->UpdatePartials(instance, &operation, 1, cumulative));
+        TRY_FRONT(self->calls.UpdatePartials(instance, &operation, 1, cumulative));
     }
     return BEAGLE_SUCCESS;
 }
@@ -140,17 +125,17 @@ int front_evaluate(const front *self, int instance, long flags, const inputs *da
     const tree *phylogeny = &data->problem.tree;
     const model *process = &data->problem.models[0];
     for (int t = 0; t < phylogeny->tip_count; t++)
-        TRY_FRONT(self->SetTipStates(instance, t, data->problem.tips[t].states));
-    TRY_FRONT(self->SetPatternWeights(instance, weights));
+        TRY_FRONT(self->calls.SetTipStates(instance, t, data->problem.tips[t].states));
+    TRY_FRONT(self->calls.SetPatternWeights(instance, weights));
     TRY_FRONT(set_eigen_system(self, instance, flags, process));
-    TRY_FRONT(self->SetStateFrequencies(instance, 0, process->frequencies));
-    TRY_FRONT(self->SetCategoryWeights(instance, 0, process->weights));
-    TRY_FRONT(self->SetCategoryRates(instance, process->rates));
+    TRY_FRONT(self->calls.SetStateFrequencies(instance, 0, process->frequencies));
+    TRY_FRONT(self->calls.SetCategoryWeights(instance, 0, process->weights));
+    TRY_FRONT(self->calls.SetCategoryRates(instance, process->rates));
 
     bool client_scales = flags & (BEAGLE_FLAG_SCALING_MANUAL | BEAGLE_FLAG_SCALING_DYNAMIC);
     int cumulative = client_scales ? phylogeny->tip_count - 1 : BEAGLE_OP_NONE, slot = 0;
     TRY_FRONT(prune(self, instance, phylogeny, cumulative));
-    TRY_FRONT(self->CalculateRootLogLikelihoods(instance, &phylogeny->root, &slot, &slot,
-                                                &cumulative, 1, log_likelihood));
-    return self->GetSiteLogLikelihoods(instance, sites);
+    TRY_FRONT(self->calls.CalculateRootLogLikelihoods(instance, &phylogeny->root, &slot, &slot,
+                                                      &cumulative, 1, log_likelihood));
+    return self->calls.GetSiteLogLikelihoods(instance, sites);
 }

@@ -1,31 +1,12 @@
-/* The front with BEAGLE's ABI, opened by its path so that a system BEAGLE is never tested instead.
- */
+/* The front with BEAGLE's ABI, opened by its path so that no system BEAGLE is tested instead. */
 #ifndef HMSX_PRECISION_FRONT_H
 #define HMSX_PRECISION_FRONT_H
 
 #include "inputs.h"
-
-#include <libhmsbeagle/beagle.h>
-
-#define FOR_EACH_FRONT_FUNCTION(X)                                                                 \
-    X(GetResourceList)                                                                             \
-    X(CreateInstance)                                                                              \
-    X(FinalizeInstance)                                                                            \
-    X(SetTipStates)                                                                                \
-    X(SetPatternWeights)                                                                           \
-    X(SetEigenDecomposition)                                                                       \
-    X(SetStateFrequencies)                                                                         \
-    X(SetCategoryWeights)                                                                          \
-    X(SetCategoryRates)                                                                            \
-    X(UpdateTransitionMatrices)                                                                    \
-    X(ResetScaleFactors)                                                                           \
-    X(UpdatePartials)                                                                              \
-    X(CalculateRootLogLikelihoods)                                                                 \
-    X(GetSiteLogLikelihoods)
+#include "tools/common/beagle_library.h"
 
 typedef struct front {
-#define DECLARE_FUNCTION(name) __typeof__(beagle##name) *(name);
-    FOR_EACH_FRONT_FUNCTION(DECLARE_FUNCTION)
+    struct beagle_library calls;
     int captured, real_stderr; /**< File descriptors. */
 } front;
 

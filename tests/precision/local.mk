@@ -16,12 +16,11 @@ tests_precision_hmsx_precision_SOURCES = \
 	tests/precision/results.c tests/precision/results.h \
 	tests/precision/targets.c tests/precision/targets.h \
 	tests/precision/trial.c tests/precision/trial.h
-tests_precision_hmsx_precision_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
-	-I$(srcdir)/tests -I$(srcdir)/libhmsx/beagle \
-	-DBINDIR_TO_FRONT='"$(BINDIR_TO_LIBDIR)/$(PACKAGE)/beagle"'
+tests_precision_hmsx_precision_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) -I$(srcdir)/tests
 tests_precision_hmsx_precision_LDFLAGS = $(program_link_flags)
 tests_precision_hmsx_precision_LDADD = \
-	tests/support/libgenerators.la libhmsx/libhmsx.la $(PRECISION_JANSSON_LIBS) -ldl -lm
+	tests/support/libgenerators.la tools/common/libtools.la libhmsx/libhmsx.la \
+	$(PRECISION_JANSSON_LIBS) -lm
 dist_man1_MANS += tests/precision/hmsx-precision.1
 
 # Without -rpath, libtool would make an archive of a module that is not installed.

@@ -1,43 +1,19 @@
 #include "report.h"
 
 #include "targets.h"
+#include "tools/common/json_values.h"
 
-#include <jansson.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 
 static const char *const measure_names[MEASURE_COUNT] = {"matrices", "pruning", "end_to_end",
                                                          "gradients"};
-
-/* JSON has no infinity. */
-static json_t *number(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-/* Drivers and file names need not speak UTF-8. */
-static json_t *text(const char *value)
-{
-    json_t *string = json_string(value);
-    char *plain = string == NULL ? strdup(value) : NULL;
-    if (plain == NULL)
-        return string;
-    for (char *each = plain; *each != '\0'; each++) {
-        if ((unsigned char)*each > 127)
-            *each = '?';
-    }
-    string = json_string(plain);
-    free(plain);
-    return string;
-}
 
 static json_t *describe_target(const backend *target)
 {
     if (target == NULL)
         return json_pack("{s:n, s:n, s:n}", "device", "kernel", "precision");
-    return json_pack("{s:o, s:o, s:s}", "device", text(target->device), "kernel",
-                     text(target->kernel), "precision", precision_name(target->precision));
+    return json_pack("{s:o, s:o, s:s}", "device", text_to_json(target->device), "kernel",
+                     text_to_json(target->kernel), "precision", precision_name(target->precision));
 }
 
 static json_t *describe_score(const score *record)
@@ -46,12 +22,13 @@ static json_t *describe_score(const score *record)
     for (int kind = 0; kind < MEASURE_COUNT; kind++) {
         const worst_value *error = &record->errors[kind], *share = &record->shares[kind];
         json_object_set_new(worst, measure_names[kind],
-                            json_pack("{s:o, s:s, s:o, s:s}", "error", number(error->value),
+                            json_pack("{s:o, s:s, s:o, s:s}", "error", number_to_json(error->value),
                                       "error_case", error->case_name, "share_of_bound",
-                                      number(share->value), "share_case", share->case_name));
+                                      number_to_json(share->value), "share_case",
+                                      share->case_name));
     }
     json_t *row = describe_target(record->target);
-    json_object_set_new(row, "description", text(target_description(record->target)));
+    json_object_set_new(row, "description", text_to_json(target_description(record->target)));
     json_object_set_new(row, "verdict",
                         json_string(record->failed > 0 ? "fail" : score_verdict(record)));
     json_object_set_new(row, "cases",
@@ -74,7 +51,7 @@ static json_t *describe_findings(const results *all, bool refusals)
             continue;
         json_t *entry = describe_target(item->target);
         json_object_set_new(entry, "case", json_string(item->case_name));
-        json_object_set_new(entry, "message", text(item->text));
+        json_object_set_new(entry, "message", text_to_json(item->text));
         json_array_append_new(list, entry);
     }
     return list;
@@ -90,8 +67,8 @@ static json_t *describe_flags(const flag_score *flags)
 
 static void add_absence(void *list, const char *name, const char *reason)
 {
-    json_array_append_new(list,
-                          json_pack("{s:o, s:o}", "name", text(name), "problem", text(reason)));
+    json_array_append_new(
+        list, json_pack("{s:o, s:o}", "name", text_to_json(name), "problem", text_to_json(reason)));
 }
 
 void report_json(const options *wanted, const results *all)

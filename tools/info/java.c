@@ -2,11 +2,11 @@
 #include "report.h"
 
 #include "common/isolate.h"
+#include "tools/common/installation.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,12 +17,7 @@ typedef struct java_run {
 
 static bool find_library(java_run *run)
 {
-    char program[PATH_MAX], folder[PATH_MAX + sizeof BINDIR_TO_PKGLIBDIR];
-    if (!realpath("/proc/self/exe", program))
-        return false;
-    *strrchr(program, '/') = '\0';
-    snprintf(folder, sizeof folder, "%s/" BINDIR_TO_PKGLIBDIR, program);
-    if (!realpath(folder, run->folder))
+    if (!find_private_folder(run->folder))
         return false;
     snprintf(run->library, sizeof run->library, "%s/beagle/libhmsbeagle-jni.so", run->folder);
     return access(run->library, F_OK) == 0;
@@ -44,8 +39,8 @@ void check_java(int seconds, finding *result)
                  "this hmsx was built without Java; for BEAST, install a JDK and build it again");
     else if (!find_library(&run))
         conclude(result, FAILED,
-                 "there is no " BINDIR_TO_PKGLIBDIR "/beagle/libhmsbeagle-jni.so beside this "
-                 "program's folder; run the installed hmsx-info, or install hmsx again");
+                 "this program's installation has no hmsx/beagle/libhmsbeagle-jni.so; run the "
+                 "installed hmsx-info, or install hmsx again");
     else if (isolate(become_java, &run, sizeof run, seconds, &outcome))
         conclude(result, run.error == ENOENT ? NOT_TRIED : FAILED,
                  "cannot start java from the PATH (%s); for BEAST, install default-jre",

@@ -1,8 +1,10 @@
-/* The BEAGLE that --against names. */
-#ifndef HMSX_BENCH_BEAGLE_LIBRARY_H
-#define HMSX_BENCH_BEAGLE_LIBRARY_H
+/* A library with BEAGLE's interface, opened by its path: hmsx's front, or BEAGLE itself. */
+#ifndef HMSX_TOOLS_BEAGLE_LIBRARY_H
+#define HMSX_TOOLS_BEAGLE_LIBRARY_H
 
 #include "libhmsx/beagle/libhmsbeagle/beagle.h"
+
+#include <stdbool.h>
 
 #define BEAGLE_FUNCTIONS(X)                                                                        \
     X(GetVersion)                                                                                  \
@@ -36,14 +38,10 @@
 struct beagle_library {
     BEAGLE_FUNCTIONS(DECLARE_FUNCTION)
     BEAGLE_GRADIENT_FUNCTIONS(DECLARE_FUNCTION)
+    char problem[1024];
 };
 
-extern struct beagle_library beagle;
-
-/* Fills `beagle`, or fails. */
-void beagle_library_load(const char *path);
-
-/* BEAGLE's number for the counterpart of a device such as "cuda:1", or -1. */
-int beagle_library_resource(const char *device);
+/* Loads it for good. Returns false with the reason in `problem`. */
+bool beagle_library_open(struct beagle_library *library, const char *path);
 
 #endif

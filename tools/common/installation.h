@@ -1,0 +1,11 @@
+/* Finding the rest of the installation from the running program, so that the prefix can move. */
+#ifndef HMSX_TOOLS_INSTALLATION_H
+#define HMSX_TOOLS_INSTALLATION_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* Gives the real path of LIBDIR/hmsx. Returns false if there is no such folder. */
+bool find_private_folder(char folder[PATH_MAX]);
+
+#endif
