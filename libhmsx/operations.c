@@ -10,121 +10,98 @@ static inline bool holds_states(const instance *self, int32_t buffer)
     return buffer < self->shape.tip_count && self->holds_states[buffer];
 }
 
-static inline hmsx_status check_destination(const instance *self, size_t position,
-                                            int32_t destination, int32_t first, int32_t second)
+/* The two kinds of operation differ only in their fields' names. */
+typedef struct input_names {
+    const char *first, *first_matrix, *second, *second_matrix;
+} input_names;
+
+static const input_names names_by_kind[] = {
+    [HMSX_STEP_POSTORDER] = {".left", ".left_matrix", ".right", ".right_matrix"},
+    [HMSX_STEP_PREORDER] = {".parent", ".matrix", ".sibling", ".sibling_matrix"},
+};
+
+ALWAYS_INLINE hmsx_partials_step step_at(hmsx_step_kind kind, const void *operations, size_t k)
 {
-    if (destination == first || destination == second)
-        return REFUSE("operations[%zu].destination is %" PRId32 ", which is also one of its inputs",
-                      position, destination);
-    if (holds_states(self, destination))
-        return REFUSE("operations[%zu].destination is %" PRId32 ", a tip that holds states",
-                      position, destination);
-    return HMSX_OK;
+    if (kind == HMSX_STEP_POSTORDER) {
+        hmsx_operation post = ((const hmsx_operation *)operations)[k];
+        return (hmsx_partials_step){
+            kind, 0, post.destination, post.left, post.left_matrix, post.right, post.right_matrix};
+    }
+    hmsx_preorder_operation pre = ((const hmsx_preorder_operation *)operations)[k];
+    return (hmsx_partials_step){kind,       0,           pre.destination,   pre.parent,
+                                pre.matrix, pre.sibling, pre.sibling_matrix};
 }
 
-/* `partitions` is NULL for whole buffers. */
-ALWAYS_INLINE hmsx_status record_operation(instance *self, hmsx_partials_step step,
-                                           const int32_t *partitions, size_t position)
+ALWAYS_INLINE hmsx_status check_step(const instance *self, hmsx_partials_step step, size_t k)
 {
-    if (!partitions)
-        return record_whole_partials(self, step);
-    step.partition = partitions[position];
-    return record_partials(self, step);
-}
-
-static hmsx_status update_partials(instance *self, const hmsx_operation *operations,
-                                   const int32_t *partitions, size_t count)
-{
+    const input_names *names = &names_by_kind[step.kind];
     int32_t buffers = self->shape.buffer_count, matrices = self->shape.matrix_count;
+    TRY(check_entry("operations", k, ".destination", step.destination, buffers));
+    TRY(check_entry("operations", k, names->first, step.first, buffers));
+    TRY(check_entry("operations", k, names->first_matrix, step.first_matrix, matrices));
+    TRY(check_entry("operations", k, names->second, step.second, buffers));
+    TRY(check_entry("operations", k, names->second_matrix, step.second_matrix, matrices));
+    if (step.destination == step.first || step.destination == step.second)
+        return REFUSE("operations[%zu].destination is %" PRId32 ", which is also one of its inputs",
+                      k, step.destination);
+    if (holds_states(self, step.destination))
+        return REFUSE("operations[%zu].destination is %" PRId32 ", a tip that holds states", k,
+                      step.destination);
+    return HMSX_OK;
+}
+
+/* `partitions` is NULL for whole buffers. Inline, so that the loops never test the kind. */
+ALWAYS_INLINE hmsx_status update(instance *self, hmsx_step_kind kind, const void *operations,
+                                 const int32_t *partitions, size_t count)
+{
     TRY(check_list("operations", operations, count));
+    for (size_t k = 0; k < count; k++)
+        TRY(check_step(self, step_at(kind, operations, k), k));
+
     for (size_t k = 0; k < count; k++) {
-        const hmsx_operation *entry = &operations[k];
-        TRY_FIELD(operations, k, destination, buffers);
-        TRY_FIELD(operations, k, left, buffers);
-        TRY_FIELD(operations, k, left_matrix, matrices);
-        TRY_FIELD(operations, k, right, buffers);
-        TRY_FIELD(operations, k, right_matrix, matrices);
-        TRY(check_destination(self, k, entry->destination, entry->left, entry->right));
-    }
-    for (size_t k = 0; k < count; k++) {
-        const hmsx_operation *entry = &operations[k];
-        hmsx_partials_step step = {.kind = HMSX_STEP_POSTORDER,
-                                   .destination = entry->destination,
-                                   .first = entry->left,
-                                   .first_matrix = entry->left_matrix,
-                                   .second = entry->right,
-                                   .second_matrix = entry->right_matrix};
-        TRY(record_operation(self, step, partitions, k));
+        hmsx_partials_step step = step_at(kind, operations, k);
+        if (partitions) {
+            step.partition = partitions[k];
+            TRY(record_partials(self, step));
+        } else {
+            TRY(record_whole_partials(self, step));
+        }
     }
     return HMSX_OK;
+}
+
+ALWAYS_INLINE hmsx_status update_by_partition(instance *self, hmsx_step_kind kind,
+                                              const void *operations, const int32_t *partitions,
+                                              size_t count)
+{
+    TRY(check_partitions(partitions, count, self->partition_count));
+    return update(self, kind, operations, partitions, count);
 }
 
 hmsx_status hmsx_update_partials(hmsx_instance handle, const hmsx_operation *operations,
                                  size_t count)
 {
-    RETURN_CALL(handle, update_partials, operations, NULL, count);
-}
-
-static hmsx_status update_partials_by_partition(instance *self, const hmsx_operation *operations,
-                                                const int32_t *partitions, size_t count)
-{
-    TRY(check_partitions(partitions, count, self->partition_count));
-    return update_partials(self, operations, partitions, count);
+    RETURN_CALL(handle, update, HMSX_STEP_POSTORDER, operations, NULL, count);
 }
 
 hmsx_status hmsx_update_partials_by_partition(hmsx_instance handle,
                                               const hmsx_operation *operations,
                                               const int32_t *partitions, size_t count)
 {
-    RETURN_CALL(handle, update_partials_by_partition, operations, partitions, count);
-}
-
-static hmsx_status update_preorder(instance *self, const hmsx_preorder_operation *operations,
-                                   const int32_t *partitions, size_t count)
-{
-    int32_t buffers = self->shape.buffer_count, matrices = self->shape.matrix_count;
-    TRY(check_list("operations", operations, count));
-    for (size_t k = 0; k < count; k++) {
-        const hmsx_preorder_operation *entry = &operations[k];
-        TRY_FIELD(operations, k, destination, buffers);
-        TRY_FIELD(operations, k, parent, buffers);
-        TRY_FIELD(operations, k, matrix, matrices);
-        TRY_FIELD(operations, k, sibling, buffers);
-        TRY_FIELD(operations, k, sibling_matrix, matrices);
-        TRY(check_destination(self, k, entry->destination, entry->parent, entry->sibling));
-    }
-    for (size_t k = 0; k < count; k++) {
-        const hmsx_preorder_operation *entry = &operations[k];
-        hmsx_partials_step step = {.kind = HMSX_STEP_PREORDER,
-                                   .destination = entry->destination,
-                                   .first = entry->parent,
-                                   .first_matrix = entry->matrix,
-                                   .second = entry->sibling,
-                                   .second_matrix = entry->sibling_matrix};
-        TRY(record_operation(self, step, partitions, k));
-    }
-    return HMSX_OK;
+    RETURN_CALL(handle, update_by_partition, HMSX_STEP_POSTORDER, operations, partitions, count);
 }
 
 hmsx_status hmsx_update_preorder(hmsx_instance handle, const hmsx_preorder_operation *operations,
                                  size_t count)
 {
-    RETURN_CALL(handle, update_preorder, operations, NULL, count);
-}
-
-static hmsx_status update_preorder_by_partition(instance *self,
-                                                const hmsx_preorder_operation *operations,
-                                                const int32_t *partitions, size_t count)
-{
-    TRY(check_partitions(partitions, count, self->partition_count));
-    return update_preorder(self, operations, partitions, count);
+    RETURN_CALL(handle, update, HMSX_STEP_PREORDER, operations, NULL, count);
 }
 
 hmsx_status hmsx_update_preorder_by_partition(hmsx_instance handle,
                                               const hmsx_preorder_operation *operations,
                                               const int32_t *partitions, size_t count)
 {
-    RETURN_CALL(handle, update_preorder_by_partition, operations, partitions, count);
+    RETURN_CALL(handle, update_by_partition, HMSX_STEP_PREORDER, operations, partitions, count);
 }
 
 hmsx_status record_root_preorder(instance *self, int32_t buffer, int32_t model)
