@@ -83,6 +83,8 @@ static void load(struct problem *problem, const struct options *options, const s
     if (file.taxon_count < 2)
         fail(EXIT_USAGE, "%s: has one sequence, and a tree needs two", file.path);
     settle_type(problem, &file, spec);
+    if (file.note[0] != '\0')
+        append_text(&problem->alignment_note, "%s", file.note);
     problem->alignment = problem->type == DATA_CODON ? encode_codons(&file, &options->code)
                                                      : encode_characters(&file);
 
@@ -197,5 +199,6 @@ void problem_free(struct problem *problem)
     alignment_free(&problem->alignment);
     model_free(&problem->model);
     tree_free(&problem->tree);
+    free(problem->alignment_note);
     free(problem->model_text);
 }

@@ -17,6 +17,7 @@ struct problem {
     struct patterns patterns;
 
     enum data_type type;
+    char *alignment_note; /* What was joined or left out of its file; else NULL. */
     char *model_text;
     bool model_has_defaults;
     enum tree_source tree_source;

@@ -51,11 +51,11 @@ static void put_problem(json_t *root, const struct report *report)
     snprintf(seed, sizeof seed, "%" PRIu64, options->seed);
     put(root, "seed", text_value(seed));
     put(root, "alignment",
-        json_pack("{s:o, s:s, s:i, s:i, s:i, s:i, s:b}", "file",
+        json_pack("{s:o, s:s, s:i, s:i, s:i, s:i, s:b, s:o}", "file",
                   text_value(options->alignment_path), "type", data_type_name(problem->type),
                   "taxa", problem->tree.tip_count, "sites", problem->alignment.site_count,
                   "patterns", problem->patterns.count, "states", model->state_count, "random_tips",
-                  options->random_tips));
+                  options->random_tips, "note", text_value(problem->alignment_note)));
     put(root, "tree",
         json_pack("{s:o, s:s, s:i, s:i}", "file", text_value(options->tree_path), "source",
                   sources[problem->tree_source], "guessed_lengths", problem->guessed_lengths,

@@ -38,6 +38,8 @@ static void print_problem(const struct report *report)
     else
         printf("(%s, seed %" PRIu64 ")\n", options->random_tips ? "random tips" : "simulated",
                options->seed);
+    if (problem->alignment_note != NULL)
+        printf("Note:            %s\n", problem->alignment_note);
 
     printf("Tree:            %s", problem->tree_source == TREE_FROM_FILE ? options->tree_path
                                   : problem->tree_source == TREE_BUILT
