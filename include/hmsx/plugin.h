@@ -59,7 +59,10 @@ typedef struct hmsx_shape {
     const char *kernel; /**< One of the device's kernels, never NULL; good during the call. */
 } hmsx_shape;
 
-/** Host memory that an instance will need; the library refuses it if `least` does not fit. */
+/**
+ * Host memory that an instance will need, with the kindest data and with the worst. The library
+ * refuses the instance if `least` does not fit. `most` is advice, and never a ground for refusal.
+ */
 typedef struct hmsx_memory_need {
     uint64_t least, most;
 } hmsx_memory_need;
