@@ -24,6 +24,35 @@ for_each_sequence() {
     awk -v format="$1" '{ printf format "\n", $1, $2 }' "$inputs/sequences.txt"
 }
 
+# write_beast_analysis: run.xml, for BEAST 1.
+write_beast_analysis() {
+    for_each_sequence '<taxon id="%s"/>' >taxa
+    for_each_sequence '<sequence><taxon idref="%s"/>%s</sequence>' >sequences
+    sed -e '/<!-- TAXA/r taxa' -e '/<!-- SEQUENCES/r sequences' "$inputs/beast.xml" >run.xml
+}
+
+# write_mrbayes_analysis SETTINGS MODEL: run.nex. Settings after the data would draw random numbers.
+write_mrbayes_analysis() {
+    cat >run.nex <<END
+#NEXUS
+begin mrbayes;
+set autoclose=yes nowarnings=yes precision=12 $1;
+end;
+begin data;
+dimensions ntax=7 nchar=90;
+format datatype=dna gap=- missing=?;
+matrix
+$(for_each_sequence '%s %s')
+;
+end;
+begin mrbayes;
+set seed=1 swapseed=1;
+$2
+mcmc ngen=200 samplefreq=20 nruns=1 nchains=2 checkpoint=no;
+end;
+END
+}
+
 # on_hmsx COMMAND...: leaves what it printed in the file "output".
 on_hmsx() {
     local status=0

@@ -4,37 +4,15 @@
 . "$HMSX_SOURCE_DIR/tests/clients/client.sh"
 need_client mb libhmsbeagle.so.1
 
-# write_analysis SETTINGS MODEL. Settings that came after the data would draw random numbers.
-write_analysis() {
-    cat >run.nex <<END
-#NEXUS
-begin mrbayes;
-set autoclose=yes nowarnings=yes precision=12 $1;
-end;
-begin data;
-dimensions ntax=7 nchar=90;
-format datatype=dna gap=- missing=?;
-matrix
-$(for_each_sequence '%s %s')
-;
-end;
-begin mrbayes;
-set seed=1 swapseed=1;
-$2
-mcmc ngen=200 samplefreq=20 nruns=1 nchains=2 checkpoint=no;
-end;
-END
-}
-
 # agrees TOLERANCE SETTINGS MODEL. MrBayes's own code is in single precision, so its chain soon
 # takes another way; the other run is on the system's BEAGLE, in double.
 agrees() {
-    write_analysis "usebeagle=yes beagleprecision=double beagleresource=0 beaglescaling=always" "$3"
+    write_mrbayes_analysis "usebeagle=yes beagleprecision=double beagleresource=0 beaglescaling=always" "$3"
     mb run.nex >output 2>&1
     grep 'Impl Name' output | grep -v hmsx
     mv run.nex.p expected.p
 
-    write_analysis "usebeagle=yes $2" "$3"
+    write_mrbayes_analysis "usebeagle=yes $2" "$3"
     on_hmsx mb run.nex
     grep 'Impl Name *: hmsx-' output
     [ "$(grep -c 'Using standard' output)" -eq 0 ]
