@@ -130,6 +130,7 @@ refuses_mistakes() {
     refuses 'whole number' --seed -1
     refuses 'whole number' --shapes 0
     refuses 'no case matches' --case nothing
+    refuses 'cannot test absent:0: there is no hmsx-absent.so' --device absent:0
     refuses '--help' --sideways
     refuses 'not an option' cpu
 }

@@ -34,6 +34,14 @@ static const char *reason_for_absence(const options *wanted, const char *device)
     return "name a plugin, such as cpu, or a device, such as cpu:0";
 }
 
+/* The library's reasons start with the device's name. */
+static const char *without_name(const char *reason, const char *name)
+{
+    size_t length = strlen(name);
+    bool repeats = strncmp(reason, name, length) == 0 && strncmp(reason + length, ": ", 2) == 0;
+    return repeats ? reason + length + 2 : reason;
+}
+
 static bool selects_any(const options *wanted)
 {
     FOR_EACH_BACKEND (each) {
@@ -52,7 +60,8 @@ static void require_each_named(const options *wanted)
         options one = *wanted;
         one.devices = name;
         if (!selects_any(&one))
-            give_up("cannot test %s: %s", name, reason_for_absence(wanted, name));
+            give_up("cannot test %s: %s", name,
+                    without_name(reason_for_absence(wanted, name), name));
         rest += length;
     }
 }
