@@ -1,6 +1,6 @@
 #include "gradient.h"
 
-#include "preorder.h"
+#include "resolve.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
 #include "layout.h"
 
-#include "image.h"
-#include "run.h"
+#include "migration.h"
 #include "similarity.h"
 #include "state.h"
 
@@ -106,28 +105,12 @@ static bool cut_segments(hmsx_state *state, const struct pattern_order *order,
     return true;
 }
 
-static bool is_set_anywhere(const struct segment_list *segments, int32_t buffer)
-{
-    for (size_t i = 0; i < segments->count; i++) {
-        if (buffer_is_set(&segments->items[i].buffers[buffer]))
-            return true;
-    }
-    return false;
-}
-
 /* Cuts segments for `order`, copies every buffer into them, and only then drops the old ones. */
-static bool move_into(hmsx_state *state, const struct pattern_order *order)
+static bool move_into(hmsx_state *state, const struct pattern_order *order, migration *migrate)
 {
     struct segment_list segments = {0};
-    bool done = cut_segments(state, order, &segments);
-    for (int32_t b = 0; done && state->segments.count && b < state->shape.buffer_count; b++) {
-        if (!is_set_anywhere(&state->segments, b))
-            continue;
-        struct image image = {.state = state};
-        done = resolve_buffer(state, b) && image_of_buffer(&image, state, b) &&
-               image_store(&image, order, &segments, b);
-        image_free(&image);
-    }
+    const bool done = cut_segments(state, order, &segments) &&
+                      (state->segments.count == 0 || migrate(state, order, &segments));
     free_segments(&state->account, done ? &state->segments : &segments);
     if (done)
         state->segments = segments;
@@ -139,13 +122,13 @@ bool layout_recut(hmsx_state *state)
     size_t total = 0;
     for (size_t k = 0; k < state->order.partition_count; k++)
         total += segments_in(state, &state->order.partitions[k]);
-    return total == state->segments.count || move_into(state, &state->order);
+    return total == state->segments.count || move_into(state, &state->order, migrate_with_trunks);
 }
 
 bool layout_fix_cut(hmsx_state *state)
 {
     state->fixed_cut = true;
-    state->fixed_cut = move_into(state, &state->order);
+    state->fixed_cut = move_into(state, &state->order, migrate_values);
     return state->fixed_cut;
 }
 
@@ -169,7 +152,7 @@ bool layout_set_partitions(hmsx_state *state, size_t partition_count, const int3
             struct partition *partition = &order.partitions[partitions ? partitions[p] : 0];
             order.pattern_at[partition->first_position + partition->pattern_count++] = p;
         }
-        done = move_into(state, &order);
+        done = move_into(state, &order, migrate_values);
     }
     free_order(&state->account, done ? &state->order : &order);
     if (done)
@@ -183,8 +166,8 @@ bool layout_sort(hmsx_state *state)
     order.pattern_at = account_allocate(&state->account, order.position_count * sizeof(int32_t));
     order.weights_version = 0;
     order.sorted = true;
-    const bool done =
-        order.pattern_at && sort_by_similarity(state, order.pattern_at) && move_into(state, &order);
+    const bool done = order.pattern_at && sort_by_similarity(state, order.pattern_at) &&
+                      move_into(state, &order, migrate_values);
     account_free(&state->account, done ? state->order.pattern_at : order.pattern_at);
     if (done)
         state->order = order;

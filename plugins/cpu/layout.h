@@ -5,7 +5,7 @@
 #ifndef HMSX_CPU_LAYOUT_H
 #define HMSX_CPU_LAYOUT_H
 
-#include "segment.h"
+#include "buffer.h"
 
 struct partition {
     size_t first_position, pattern_count; /* Positions start on a multiple of SITE_PADDING. */

@@ -1,6 +1,7 @@
 #include "likelihood.h"
 
-#include "preorder.h"
+#include "descent.h"
+#include "resolve.h"
 
 #include <string.h>
 
@@ -64,83 +65,68 @@ static int highest_order(const hmsx_likelihood_query *query)
     return query->order < ORDERS ? query->order : ORDERS - 1;
 }
 
-/* The edge products of a query, which are held while its blocks are summed. */
-struct held_edges {
-    struct rows *(*rows)[ORDERS];
-    size_t count;
+/* The rows whose products are one component's likelihood and its derivatives. */
+struct held_component {
+    struct rows *const *shared; /* The two factors of a buffer, or of the foot of its trunk. */
+    struct rows *own[ORDERS];   /* References to one more factor for each, or NULL. */
+    const double *frequencies;  /* NULL if the rows include them. */
 };
 
-static void release_edges(struct segment *segment, const struct held_edges *held)
+static bool hold_component(const struct walk *walk, const hmsx_likelihood_query *query,
+                           const hmsx_component *component, struct held_component *held)
 {
-    for (size_t m = 0; m < held->count; m++)
-        for (int order = 0; order < ORDERS; order++)
-            rows_release(segment, held->rows[m][order]);
-    pool_give(&segment->pool, held->rows, held->count * sizeof *held->rows);
-}
-
-static bool hold_edges(const struct walk *walk, const hmsx_likelihood_query *query,
-                       struct held_edges *held)
-{
-    for (size_t m = 0; m < query->component_count; m++) {
-        const hmsx_component *component = &query->components[m];
-        if (!resolve(walk, component->buffer) ||
-            (component->child != HMSX_NONE && !resolve(walk, component->child)))
-            return false;
+    if (query->order == 0 && can_descend(walk, component)) {
+        held->own[0] = descend(walk, component, &held->shared);
+        return held->own[0] != NULL;
     }
-    held->count = query->component_count;
-    held->rows = pool_take(&walk->segment->pool, held->count * sizeof *held->rows);
-    if (!held->rows)
-        return false;
-    memset(held->rows, 0, held->count * sizeof *held->rows);
 
-    for (size_t m = 0; m < held->count; m++) {
-        const hmsx_component *component = &query->components[m];
-        const int32_t matrices[ORDERS] = {component->matrix, component->first_derivative,
-                                          component->second_derivative};
-        for (int order = 0; component->child != HMSX_NONE && order <= highest_order(query);
-             order++) {
-            held->rows[m][order] = edge_product(walk, component->child, matrices[order]);
-            if (!held->rows[m][order]) {
-                release_edges(walk->segment, held);
-                return false;
-            }
-        }
+    held->shared = walk->segment->buffers[component->buffer].factors;
+    held->frequencies = walk->models->frequencies[component->frequencies].values;
+    if (!resolve(walk, component->buffer))
+        return false;
+    if (component->child == HMSX_NONE)
+        return true;
+    if (!resolve(walk, component->child))
+        return false;
+    const int32_t matrices[ORDERS] = {component->matrix, component->first_derivative,
+                                      component->second_derivative};
+    for (int order = 0; order <= highest_order(query); order++) {
+        held->own[order] = edge_product(walk, component->child, matrices[order]);
+        if (!held->own[order])
+            return false;
     }
     return true;
 }
 
 static void sum_components(const struct walk *walk, const hmsx_likelihood_query *query,
-                           const struct held_edges *held, struct span span)
+                           const struct held_component *held, struct span span)
 {
     struct site_sums *sums = walk->workspace->sums;
-    for (int order = 0; order <= query->order; order++)
+    for (int order = 0; order <= highest_order(query); order++)
         site_sums_clear(&sums[order], span);
     for (size_t m = 0; m < query->component_count; m++) {
-        const hmsx_component *component = &query->components[m];
+        const double *weights = walk->models->category_weights[query->components[m].weights].values;
         if (span.first == 0 || query->component_count > 1)
-            set_state_weights(walk, walk->models->frequencies[component->frequencies].values);
-        for (int order = 0; order <= query->order; order++) {
+            set_state_weights(walk, held[m].frequencies);
+        for (int order = 0; order <= highest_order(query); order++) {
             struct product product;
             product.count = 0;
-            product_add_buffer(&product, &walk->segment->buffers[component->buffer]);
-            if (held->rows[m][order])
-                product_add_rows(&product, held->rows[m][order]);
-            site_sums_add(walk, &product, walk->models->category_weights[component->weights].values,
-                          span, &sums[order]);
+            for (int f = 0; f < 2 && held[m].shared[f]; f++)
+                product_add_rows(&product, held[m].shared[f]);
+            if (held[m].own[order])
+                product_add_rows(&product, held[m].own[order]);
+            site_sums_add(walk, &product, weights, span, &sums[order]);
         }
     }
 }
 
-bool run_likelihood(const struct walk *walk, const hmsx_likelihood_query *query,
-                    const struct pattern_order *order, double *block_sums)
+static void sum_blocks(const struct walk *walk, const hmsx_likelihood_query *query,
+                       const struct held_component *held, const struct pattern_order *order,
+                       double *block_sums)
 {
-    struct segment *segment = walk->segment;
+    const struct segment *segment = walk->segment;
     const struct site_kernels *kernels = segment->engine->sites;
     const struct site_sums *sums = walk->workspace->sums;
-    struct held_edges held;
-    if (!hold_edges(walk, query, &held))
-        return false;
-
     size_t block = segment->first_block;
     for (struct span span = span_at(segment, 0); span.count > 0;
          span = span_after(segment, span), block++) {
@@ -149,7 +135,7 @@ bool run_likelihood(const struct walk *walk, const hmsx_likelihood_query *query,
         for (size_t d = 0; d < ORDERS; d++)
             sites[d] = order->sites + d * order->position_count + position;
 
-        sum_components(walk, query, &held, span);
+        sum_components(walk, query, held, span);
         kernels->log(&sums[0], sites[0], span.padded);
         for (int d = 1; d <= highest_order(query); d++)
             kernels->divide(&sums[d], &sums[0], sites[d], span.padded);
@@ -159,6 +145,27 @@ bool run_likelihood(const struct walk *walk, const hmsx_likelihood_query *query,
             block_sums[(size_t)d * order->block_count + block] =
                 kernels->weighted_sum(order->weights + position, sites[d], span.padded);
     }
-    release_edges(segment, &held);
-    return true;
+}
+
+bool run_likelihood(const struct walk *walk, const hmsx_likelihood_query *query,
+                    const struct pattern_order *order, double *block_sums)
+{
+    struct segment *segment = walk->segment;
+    const size_t bytes = query->component_count * sizeof(struct held_component);
+    struct held_component *held = segment_take(segment, bytes);
+    if (!held)
+        return false;
+    memset(held, 0, bytes);
+
+    bool done = true;
+    for (size_t m = 0; done && m < query->component_count; m++)
+        done = hold_component(walk, query, &query->components[m], &held[m]);
+    if (done)
+        sum_blocks(walk, query, held, order, block_sums);
+
+    for (size_t m = 0; m < query->component_count; m++)
+        for (int d = 0; d < ORDERS; d++)
+            rows_release(segment, held[m].own[d]);
+    pool_give(&segment->pool, held, bytes);
+    return done;
 }

@@ -1,7 +1,9 @@
 plugin_LTLIBRARIES += plugins/hmsx-cpu.la
 plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/account.c plugins/cpu/account.h \
+	plugins/cpu/buffer.c plugins/cpu/buffer.h \
 	plugins/cpu/classes.c plugins/cpu/classes.h \
+	plugins/cpu/descent.c plugins/cpu/descent.h \
 	plugins/cpu/dispatch.c plugins/cpu/dispatch.h \
 	plugins/cpu/exponential.c plugins/cpu/exponential.h \
 	plugins/cpu/gradient.c plugins/cpu/gradient.h \
@@ -9,6 +11,7 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/layout.c plugins/cpu/layout.h \
 	plugins/cpu/likelihood.c plugins/cpu/likelihood.h \
 	plugins/cpu/matrices.c plugins/cpu/matrices.h \
+	plugins/cpu/migration.c plugins/cpu/migration.h \
 	plugins/cpu/pacing.c plugins/cpu/pacing.h \
 	plugins/cpu/partials.c plugins/cpu/partials.h \
 	plugins/cpu/pool.c plugins/cpu/pool.h \
@@ -19,8 +22,10 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/similarity.c plugins/cpu/similarity.h \
 	plugins/cpu/sweep.c plugins/cpu/sweep.h \
 	plugins/cpu/sweep_tree.c plugins/cpu/sweep_tree.h \
+	plugins/cpu/trunk.c plugins/cpu/trunk.h \
 	plugins/cpu/workspace.c plugins/cpu/workspace.h \
-	plugins/cpu/plugin.c plugins/cpu/state.h plugins/cpu/kernels/exponents.c \
+	plugins/cpu/plugin.c plugins/cpu/resolve.h plugins/cpu/state.h \
+	plugins/cpu/kernels/exponents.c \
 	plugins/cpu/kernels/family.h plugins/cpu/kernels/four_states.h \
 	plugins/cpu/kernels/general.h plugins/cpu/kernels/kernels.h \
 	plugins/cpu/kernels/multiply.h plugins/cpu/kernels/vector.h

@@ -69,11 +69,10 @@ static struct rows *find_edge_product(const struct buffer *source, const struct 
     return rows ? rows_retain(rows) : NULL;
 }
 
-static struct rows *compute_edge_product(const struct walk *walk, struct buffer *source,
-                                         const struct matrix *matrix)
+struct rows *propagate_factors(const struct walk *walk, const struct rows *first,
+                               const struct rows *second, const struct matrix *matrix)
 {
     struct segment *segment = walk->segment;
-    const struct rows *first = source->factors[0], *second = source->factors[1];
     const row_index *child_rows[2] = {segment->classes.distinct.class_of_pattern};
     struct class_cache *cache = &segment->classes;
     struct rows *rows =
@@ -98,6 +97,15 @@ static struct rows *compute_edge_product(const struct walk *walk, struct buffer 
     }
 
     rows_inherit_reach(segment, rows, first->reach + (second ? second->reach : 0));
+    return rows;
+}
+
+static struct rows *compute_edge_product(const struct walk *walk, struct buffer *source,
+                                         const struct matrix *matrix)
+{
+    struct rows *rows = propagate_factors(walk, source->factors[0], source->factors[1], matrix);
+    if (!rows)
+        return NULL;
     rows->matrix_version = matrix->version;
     rows->link = &source->products;
     rows->next = source->products;
@@ -126,6 +134,7 @@ bool run_postorder(const struct walk *walk, const hmsx_partials_step *step)
     struct rows *found[2] = {find_edge_product(children[0], matrices[0]),
                              find_edge_product(children[1], matrices[1])};
     buffer_assign(segment, destination, found[0], found[1]);
+    destination->tips = tips_of_parent(children[0], children[1]);
     for (int side = 0; side < 2; side++) {
         if (found[side])
             continue;

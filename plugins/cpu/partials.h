@@ -1,10 +1,9 @@
-/* Pruning within one segment, on buffers that are not deferred. It fails only for lack of memory.
- */
+/* Pruning within one segment, on buffers that are computed. It fails only for lack of memory. */
 #ifndef HMSX_CPU_PARTIALS_H
 #define HMSX_CPU_PARTIALS_H
 
+#include "buffer.h"
 #include "matrices.h"
-#include "segment.h"
 
 /* One thread's view of a plan, while it works on one segment. */
 struct walk {
@@ -12,10 +11,21 @@ struct walk {
     const struct workspace *workspace;
     const struct matrix *matrices;
     const hmsx_models *models;
+    uint32_t trunk_tips; /* A buffer with this many tips below it carries the trunk; see trunk.h. */
 };
+
+/* Returns new rows for matrix x (first * second), or NULL. `second` may be NULL. */
+struct rows *propagate_factors(const struct walk *walk, const struct rows *first,
+                               const struct rows *second, const struct matrix *matrix);
 
 /* Returns a reference to matrix x buffer, computed unless a buffer still holds it; or NULL. */
 struct rows *edge_product(const struct walk *walk, int32_t buffer, int32_t matrix);
+
+/* The tips below a parent of these buffers. */
+static inline uint32_t tips_of_parent(const struct buffer *first, const struct buffer *second)
+{
+    return (uint32_t)smaller((size_t)first->tips + second->tips, INT32_MAX);
+}
 
 bool run_postorder(const struct walk *walk, const hmsx_partials_step *step);
 

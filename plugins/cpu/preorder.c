@@ -1,5 +1,7 @@
 #include "preorder.h"
 
+#include "resolve.h"
+
 #include <string.h>
 
 void product_add_deferred_inputs(struct product *product, const struct deferred *deferred)
@@ -60,8 +62,8 @@ bool defer_preorder(const struct walk *walk, const hmsx_partials_step *step)
     const struct buffer *parent = &segment->buffers[step->first];
 
     /* No tree is this deep, but a client that reuses buffers could make the chain endless. */
-    if (parent->deferred && parent->deferred->depth >= segment->buffer_count &&
-        !resolve(walk, step->first))
+    const bool extends_chain = parent->deferred && parent->deferred->depth < segment->buffer_count;
+    if (!extends_chain && !resolve(walk, step->first))
         return false;
     if (!resolve(walk, step->second))
         return false;

@@ -13,13 +13,6 @@ bool defer_preorder(const struct walk *walk, const hmsx_partials_step *step);
 bool run_root_preorder(const struct walk *walk, const hmsx_partials_step *step);
 bool compute_deferred(const struct walk *walk, struct buffer *buffer);
 
-/* Is due before the factors of a buffer are read. */
-static inline bool resolve(const struct walk *walk, int32_t index)
-{
-    struct buffer *buffer = &walk->segment->buffers[index];
-    return !buffer->deferred || compute_deferred(walk, buffer);
-}
-
 /* Appends the parent's pre-order partials, which have been computed, and the sibling's product. */
 void product_add_deferred_inputs(struct product *product, const struct deferred *deferred);
 

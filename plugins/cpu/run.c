@@ -1,7 +1,7 @@
 #include "run.h"
 
 #include "exponential.h"
-#include "preorder.h"
+#include "resolve.h"
 #include "schedule.h"
 #include "sweep.h"
 #include "team.h"
@@ -68,11 +68,13 @@ static bool run_matrices(struct job *job)
 
 static bool run_step(const struct walk *walk, const hmsx_partials_step *step)
 {
-    if (step->kind == HMSX_STEP_POSTORDER)
-        return resolve(walk, step->first) && resolve(walk, step->second) &&
-               run_postorder(walk, step);
-    return step->kind == HMSX_STEP_PREORDER ? defer_preorder(walk, step)
-                                            : run_root_preorder(walk, step);
+    if (step->kind == HMSX_STEP_PREORDER)
+        return defer_preorder(walk, step);
+    if (step->kind == HMSX_STEP_ROOT_PREORDER)
+        return run_root_preorder(walk, step);
+    if (extends_trunk(walk, step))
+        return trunk_extend(walk, step);
+    return resolve(walk, step->first) && resolve(walk, step->second) && run_postorder(walk, step);
 }
 
 static bool run_gradient(const struct job *job, const struct walk *walk, size_t index)
@@ -92,7 +94,8 @@ static struct walk walk_of(const struct job *job, size_t index, int lane)
 {
     hmsx_state *state = job->state;
     return (struct walk){&state->segments.items[index], &state->workspaces[lane],
-                         state->matrices.matrices, job->plan ? job->plan->models : NULL};
+                         state->matrices.matrices, job->plan ? job->plan->models : NULL,
+                         state->fixed_cut ? UINT32_MAX : trunk_tips(&state->shape)};
 }
 
 static bool walk_plan(const struct job *job, size_t index, int lane)
@@ -131,6 +134,19 @@ bool resolve_buffer(hmsx_state *state, int32_t buffer)
     struct job job = {.state = state, .buffer = buffer};
     team_run(resolve_in_segment, &job, state->segments.count, 1);
     return !job.failed;
+}
+
+/* A plan may fail in some segments only. Those of a partition must keep trunks of one shape. */
+static void clear_destinations(const struct job *job)
+{
+    const struct schedule *schedule = &job->schedule;
+    for (size_t i = 0; i < job->state->segments.count; i++) {
+        struct segment *segment = &job->state->segments.items[i];
+        for (size_t step = schedule->first_step[segment->partition]; step != END_OF_LIST;
+             step = schedule->next_step[step])
+            buffer_assign(segment, &segment->buffers[job->plan->partials[step].destination], NULL,
+                          NULL);
+    }
 }
 
 static double sum_in_order(const double *values, size_t count, size_t step)
@@ -222,8 +238,10 @@ bool run_plan(hmsx_state *state, const hmsx_plan *plan)
     const int wanted = (int)smaller((size_t)threads_for(state, passes * work_per_pass(state)),
                                     state->segments.count);
     const int granted = team_run(run_segment, &job, state->segments.count, wanted);
-    if (job.failed)
+    if (job.failed) {
+        clear_destinations(&job);
         return false;
+    }
     report_likelihoods(&job);
     report_gradient(&job);
 

@@ -7,7 +7,7 @@
 /* False if memory ran out. */
 bool run_plan(hmsx_state *state, const hmsx_plan *plan);
 
-/* Computes a buffer in every segment where it was deferred. False if memory ran out. */
+/* Computes a buffer in every segment where it was put off. False if memory ran out. */
 bool resolve_buffer(hmsx_state *state, int32_t buffer);
 
 #endif

@@ -1,10 +1,6 @@
 /*
  * A segment is a run of one partition's patterns, with its own share of every buffer. One thread
  * takes it through a whole plan, so segments need no locks and no barriers.
- *
- * A computed buffer is never multiplied out. It keeps its two edge products, matrix x child, and
- * they are multiplied on the way into the next matrix. So an operation makes one pass over one set
- * of rows, and a sibling that has not changed costs nothing.
  */
 #ifndef HMSX_CPU_SEGMENT_H
 #define HMSX_CPU_SEGMENT_H
@@ -21,29 +17,9 @@ struct rows {
     int32_t unknown_row; /* For such a tip, the class of the unknown state, or -1. */
     int32_t reach;       /* No exponent has a larger magnitude. */
 
-    /* For an edge product: the matrix, and its place in the list of the buffer that it came from.
-     */
+    /* For an edge product: its matrix, and its place in the list of the buffer that it is from. */
     uint64_t matrix_version;
     struct rows *next, **link;
-};
-
-/* A pre-order value that is computed only when it is read. Its transposed matrix follows. */
-struct deferred {
-    _Alignas(VECTOR_ALIGNMENT) struct rows *value; /* Once it is set, the inputs are dropped. */
-    struct deferred *parent;                       /* If the parent was deferred too; */
-    struct rows *parent_factors[2];                /* else its factors. */
-    struct rows *sibling;                          /* An edge product. */
-    uint64_t matrix_version;
-    size_t references, depth;
-    struct deferred *below;        /* Scratch for compute_deferred. */
-    struct sweep_edge *sweep_edge; /* Scratch for link_sweep_edges. */
-};
-
-struct buffer {
-    struct rows
-        *factors[2];       /* None if unset or deferred; one if set by the client, or pre-order. */
-    struct rows *products; /* Edge products of this value that other buffers still hold. */
-    struct deferred *deferred; /* Or NULL. */
 };
 
 struct segment {
@@ -53,14 +29,14 @@ struct segment {
     size_t pattern_count;
     struct buffer *buffers;
     size_t buffer_count;
+    size_t trunk_node_count;
+    struct descent *origins; /* Of the descents that buffers hold; see buffer.h. */
     struct class_cache classes;
     struct pool pool;
 };
 
-/* The first five fields are set, and the others zero. After a failure, segment_free is still due.
- */
-bool segment_init(struct segment *segment, struct account *account, const hmsx_shape *shape);
-void segment_free(struct segment *segment);
+/* Takes from the pool. Cached class maps give way before the work does. */
+void *segment_take(struct segment *segment, size_t bytes);
 
 static inline void *rows_values(const struct rows *rows)
 {
@@ -101,44 +77,11 @@ static inline struct rows *rows_retain(struct rows *rows)
 /* Accepts NULL. */
 void rows_release(struct segment *segment, struct rows *rows);
 
-/* Returns a reference to one without inputs or matrix, or NULL. */
-struct deferred *deferred_create(struct segment *segment);
-void deferred_drop_inputs(struct segment *segment, struct deferred *deferred);
-
-static inline void *deferred_matrix(const struct deferred *deferred)
-{
-    return (void *)(deferred + 1);
-}
-
-static inline bool buffer_is_set(const struct buffer *buffer)
-{
-    return buffer->factors[0] || buffer->deferred;
-}
-
-/* Returns the edge product with that matrix, without a new reference, or NULL. */
-static inline struct rows *buffer_find_product(const struct buffer *buffer, uint64_t matrix_version)
-{
-    struct rows *rows = buffer->products;
-    while (rows && rows->matrix_version != matrix_version)
-        rows = rows->next;
-    return rows;
-}
-
-/* Replaces a buffer's value, taking over the references. Either may be NULL. */
-void buffer_assign(struct segment *segment, struct buffer *buffer, struct rows *first,
-                   struct rows *second);
-
 /* Appends a factor whose items are the segment's patterns. */
 static inline void product_add_rows(struct product *product, const struct rows *rows)
 {
     product->factors[product->count++] =
         (struct factor){rows_values(rows), rows->exponents, rows->classes->class_of_pattern};
-}
-
-static inline void product_add_buffer(struct product *product, const struct buffer *buffer)
-{
-    for (int f = 0; f < 2 && buffer->factors[f]; f++)
-        product_add_rows(product, buffer->factors[f]);
 }
 
 /*

@@ -2,7 +2,7 @@
 #ifndef HMSX_CPU_SWEEP_TREE_H
 #define HMSX_CPU_SWEEP_TREE_H
 
-#include "segment.h"
+#include "buffer.h"
 
 struct sweep_edge {
     const struct buffer *post;

@@ -32,6 +32,7 @@ static size_t lay_out(struct workspace *workspace, const struct engine *engine,
         chunk_rows(engine) * MAX_FACTORS * (engine->row_bytes / CACHE_LINE_BYTES + 1);
     workspace->lines = carve(&carver, (chunk_lines + geometry->states) * sizeof(void *));
     workspace->pieces = carve(&carver, (chunk_rows(engine) * categories + 1) * sizeof(uint32_t));
+    workspace->matrix = carve(&carver, engine->matrix_bytes);
     workspace->state_weights = carve(&carver, category_bytes);
     workspace->terms = carve(&carver, categories * sizeof *workspace->terms);
     workspace->term_exponents = carve(&carver, categories * sizeof *workspace->term_exponents);

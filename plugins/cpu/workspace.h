@@ -13,6 +13,7 @@ struct workspace {
     void *packed_rows;          /* For row_kernels.propagate. */
     const void **lines;         /* The same. */
     uint32_t *pieces;           /* The same. */
+    void *matrix;               /* One, in the kernels' layout. */
     void *state_weights;        /* One category of a row. */
     double (*terms)[MAX_BLOCK]; /* [category] */
     int32_t (*term_exponents)[MAX_BLOCK];

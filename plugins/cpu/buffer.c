@@ -1,0 +1,138 @@
+#include "buffer.h"
+
+#include <string.h>
+
+bool segment_init(struct segment *segment, struct account *account, const hmsx_shape *shape)
+{
+    segment->pool.account = account;
+    const size_t with_spare = (size_t)shape->buffer_count + 1;
+    segment->buffers = account_allocate_zeroed(account, with_spare * sizeof(struct buffer));
+    if (!segment->buffers)
+        return false;
+    segment->buffer_count = (size_t)shape->buffer_count;
+    return class_cache_init(&segment->classes, &segment->pool, segment->pattern_count,
+                            (size_t)shape->tip_count, row_work(segment->engine));
+}
+
+void segment_free(struct segment *segment)
+{
+    for (size_t b = 0; b < segment->buffer_count; b++) {
+        if (buffer_is_set(&segment->buffers[b]))
+            buffer_assign(segment, &segment->buffers[b], NULL, NULL);
+    }
+    class_cache_free(&segment->classes);
+    pool_free(&segment->pool);
+    account_free(segment->pool.account, segment->buffers);
+}
+
+struct deferred *deferred_create(struct segment *segment)
+{
+    struct deferred *deferred =
+        segment_take(segment, sizeof *deferred + segment->engine->matrix_bytes);
+    if (deferred)
+        *deferred = (struct deferred){.references = 1};
+    return deferred;
+}
+
+static void drop_rows(struct segment *segment, struct deferred *deferred)
+{
+    rows_release(segment, deferred->parent_factors[0]);
+    rows_release(segment, deferred->parent_factors[1]);
+    rows_release(segment, deferred->sibling);
+    deferred->parent_factors[0] = deferred->parent_factors[1] = deferred->sibling = NULL;
+}
+
+static void deferred_release(struct segment *segment, struct deferred *deferred)
+{
+    while (deferred && --deferred->references == 0) {
+        struct deferred *parent = deferred->parent;
+        drop_rows(segment, deferred);
+        rows_release(segment, deferred->value);
+        pool_give(&segment->pool, deferred, sizeof *deferred + segment->engine->matrix_bytes);
+        deferred = parent;
+    }
+}
+
+void deferred_drop_inputs(struct segment *segment, struct deferred *deferred)
+{
+    drop_rows(segment, deferred);
+    deferred_release(segment, deferred->parent);
+    deferred->parent = NULL;
+}
+
+static size_t trunk_node_bytes(const struct segment *segment, bool has_matrix)
+{
+    return sizeof(struct trunk_node) + (has_matrix ? segment->engine->matrix_bytes : 0);
+}
+
+struct trunk_node *trunk_node_create(struct segment *segment, const void *matrix, uint64_t version)
+{
+    struct trunk_node *node = segment_take(segment, trunk_node_bytes(segment, matrix));
+    if (!node)
+        return NULL;
+    *node = (struct trunk_node){.matrix_version = matrix ? version : 0, .references = 1};
+    if (matrix)
+        memcpy(node + 1, matrix, segment->engine->matrix_bytes);
+    segment->trunk_node_count++;
+    return node;
+}
+
+void trunk_node_release(struct segment *segment, struct trunk_node *node)
+{
+    while (node && --node->references == 0) {
+        struct trunk_node *below = node->below;
+        rows_release(segment, node->factors[0]);
+        rows_release(segment, node->factors[1]);
+        pool_give(&segment->pool, node, trunk_node_bytes(segment, trunk_node_matrix(node)));
+        segment->trunk_node_count--;
+        node = below;
+    }
+}
+
+static size_t descent_bytes(const struct segment *segment, bool is_origin)
+{
+    const size_t frequencies = is_origin ? segment->engine->geometry.states : 0;
+    return sizeof(struct descent) + frequencies * sizeof(double);
+}
+
+struct descent *descent_create(struct segment *segment, struct descent *above)
+{
+    struct descent *descent = segment_take(segment, descent_bytes(segment, !above));
+    if (!descent) {
+        descent_release(segment, above);
+        return NULL;
+    }
+    struct descent **list = above ? &above->followers : &segment->origins;
+    *descent = (struct descent){.above = above, .references = 1, .next = *list, .link = list};
+    if (descent->next)
+        descent->next->link = &descent->next;
+    *list = descent;
+    return descent;
+}
+
+void descent_release(struct segment *segment, struct descent *descent)
+{
+    while (descent && --descent->references == 0) {
+        struct descent *above = descent->above;
+        *descent->link = descent->next;
+        if (descent->next)
+            descent->next->link = descent->link;
+        rows_release(segment, descent->rows);
+        rows_release(segment, descent->beside);
+        pool_give(&segment->pool, descent, descent_bytes(segment, !above));
+        descent = above;
+    }
+}
+
+void buffer_assign(struct segment *segment, struct buffer *buffer, struct rows *first,
+                   struct rows *second)
+{
+    for (struct rows *product = buffer->products; product; product = product->next)
+        product->link = NULL;
+    rows_release(segment, buffer->factors[0]);
+    rows_release(segment, buffer->factors[1]);
+    deferred_release(segment, buffer->deferred);
+    trunk_node_release(segment, buffer->trunk);
+    descent_release(segment, buffer->descent);
+    *buffer = (struct buffer){.factors = {first, second}, .tips = 1};
+}
