@@ -275,6 +275,8 @@ static void four_dot(const struct geometry *geometry, const struct product *prod
         four_dot_of(product, 2, 1, repeated, first, count, terms);
     else if (product->count == 2)
         four_dot_of(product, 2, vectors, repeated, first, count, terms);
+    else if (product->count == 3 && vectors == 1)
+        four_dot_of(product, 3, 1, repeated, first, count, terms);
     else if (product->count == 3)
         four_dot_of(product, 3, vectors, repeated, first, count, terms);
     else

@@ -157,6 +157,7 @@ INLINE struct cursor locate(const struct product *product, int factors, size_t r
                             size_t item)
 {
     struct cursor cursor = {{NULL}};
+#pragma GCC unroll 4
     for (int f = 0; f < factors; f++) {
         const struct factor *factor = &product->factors[f];
         cursor.rows[f] = (const real *)factor->values + factor->rows[item] * row_length;
@@ -168,6 +169,7 @@ INLINE struct cursor locate(const struct product *product, int factors, size_t r
 INLINE vector load_lifted(const struct cursor *cursor, int factors, size_t offset, real lift)
 {
     vector value = load(cursor->rows[0] + offset) * lift;
+#pragma GCC unroll 4
     for (int f = 1; f < factors; f++)
         value *= load(cursor->rows[f] + offset);
     return value;
