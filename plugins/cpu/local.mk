@@ -10,6 +10,7 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/image.c plugins/cpu/image.h \
 	plugins/cpu/layout.c plugins/cpu/layout.h \
 	plugins/cpu/likelihood.c plugins/cpu/likelihood.h \
+	plugins/cpu/look_ahead.h \
 	plugins/cpu/matrices.c plugins/cpu/matrices.h \
 	plugins/cpu/migration.c plugins/cpu/migration.h \
 	plugins/cpu/pacing.c plugins/cpu/pacing.h \

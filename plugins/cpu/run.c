@@ -1,6 +1,7 @@
 #include "run.h"
 
 #include "exponential.h"
+#include "look_ahead.h"
 #include "resolve.h"
 #include "schedule.h"
 #include "sweep.h"
@@ -105,6 +106,7 @@ static bool walk_plan(const struct job *job, size_t index, int lane)
     const size_t partition = walk.segment->partition;
     for (size_t step = schedule->first_step[partition]; step != END_OF_LIST;
          step = schedule->next_step[step]) {
+        look_ahead(&walk, job->plan, step);
         if (!run_step(&walk, &job->plan->partials[step]))
             return false;
     }
