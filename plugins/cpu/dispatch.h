@@ -36,6 +36,11 @@ static inline size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+static inline size_t padded_states(const struct geometry *geometry)
+{
+    return round_up(geometry->states, SITE_PADDING);
+}
+
 /* The multiply-adds that take one row through a matrix. */
 static inline size_t row_work(const struct engine *engine)
 {

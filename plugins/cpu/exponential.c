@@ -1,142 +1,18 @@
-/*
- * On a short branch, the terms of V exp(L d) W nearly cancel, and small entries lose their digits.
- * There the matrix is built as V W + V (exp(L d) - 1) W, with V W summed once, and with more
- * digits.
- */
 #include "exponential.h"
 
 #include <math.h>
 
-enum { CUBE_ENTRIES = 5 * 16 };
-
-static size_t padded_states(const struct geometry *geometry)
-{
-    return round_up(geometry->states, SITE_PADDING);
-}
-
-static void fill_cube(const struct geometry *geometry, const hmsx_eigen_system *eigen,
-                      const struct prepared_eigen *prepared)
-{
-    double *cube = prepared->cube;
-    for (size_t m = 0; m < 4; m++)
-        for (size_t k = 0; k < 4; k++)
-            for (size_t i = 0; i < 4; i++)
-                *cube++ = eigen->vectors[4 * i + m] * eigen->inverse[4 * m + (i ^ k)];
-    for (size_t k = 0; k < 4; k++)
-        for (size_t i = 0; i < 4; i++)
-            *cube++ = prepared->start[(i ^ k) * geometry->wide_stride + i];
-}
-
-/* out = addend + the columns of V W, from arrays laid out as prepared_eigen's inverse and vectors.
- */
-static void multiply_transposes(const struct engine *engine, const double *inverse,
-                                const double *vectors, const double *addend, bool clamp,
-                                double *out)
-{
-    const struct geometry *geometry = &engine->geometry;
-    engine->multiply(&(struct matrix_product){.a = inverse,
-                                              .b = vectors,
-                                              .out = out,
-                                              .rows = geometry->states,
-                                              .depth = geometry->states,
-                                              .width = geometry->wide_stride,
-                                              .a_row = padded_states(geometry),
-                                              .a_depth = 1,
-                                              .b_stride = geometry->wide_stride,
-                                              .out_stride = geometry->wide_stride,
-                                              .addend = addend,
-                                              .clamp = clamp});
-}
-
-/* Rounds to 20 bits below the largest value, so that any sum of products of such parts is exact. */
-static void split(const double *restrict values, size_t count, double *restrict high,
-                  double *restrict low)
-{
-    double top = 0;
-    for (size_t i = 0; i < count; i++)
-        top = fabs(values[i]) > top ? fabs(values[i]) : top;
-    const double shift = top > 0 && top < 0x1p900 ? ldexp(0x1.8p33, ilogb(top)) : 0;
-    for (size_t i = 0; i < count; i++) {
-        high[i] = (values[i] + shift) - shift;
-        low[i] = values[i] - high[i];
-    }
-}
-
-static void fill_start(const struct engine *engine, const struct prepared_eigen *prepared,
-                       const struct workspace *workspace)
-{
-    const struct geometry *geometry = &engine->geometry;
-    double *high_inverse = workspace->columns[0], *high_vectors = workspace->columns[1];
-    double *low = workspace->columns[2];
-    split(prepared->inverse, geometry->states * padded_states(geometry), high_inverse, low);
-    multiply_transposes(engine, low, prepared->vectors, NULL, false, prepared->start);
-    split(prepared->vectors, geometry->states * geometry->wide_stride, high_vectors, low);
-    multiply_transposes(engine, high_inverse, low, prepared->start, false, prepared->start);
-    multiply_transposes(engine, high_inverse, high_vectors, prepared->start, false,
-                        prepared->start);
-}
-
-static double bound_on_eigenvalues(const hmsx_eigen_system *eigen, size_t states)
-{
-    double bound = 0;
-    for (size_t k = 0; k < states; k++) {
-        const double size =
-            fabs(eigen->real[k]) + (eigen->imaginary ? fabs(eigen->imaginary[k]) : 0);
-        bound = size > bound ? size : bound;
-    }
-    return bound;
-}
-
-static bool is_short(const struct prepared_eigen *prepared, double distance)
-{
-    return prepared->fastest * distance <= SHORT_DISTANCE;
-}
-
-static void fill_transposes(const struct geometry *geometry, const hmsx_eigen_system *eigen,
-                            const struct prepared_eigen *prepared)
-{
-    const size_t states = geometry->states, padded = padded_states(geometry);
-    bool closes_pair = false;
-    for (size_t k = 0; k < states; k++) {
-        const bool opens_pair = !closes_pair && eigen->imaginary && eigen->imaginary[k] != 0;
-        const size_t partner = k + opens_pair - closes_pair;
-        for (size_t s = 0; s < states; s++) {
-            prepared->vectors[k * geometry->wide_stride + s] = eigen->vectors[s * states + k];
-            prepared->inverse[s * padded + k] = eigen->inverse[k * states + s];
-            prepared->partner[s * padded + k] = eigen->inverse[partner * states + s];
-        }
-        closes_pair = opens_pair;
-    }
-}
-
-static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models, int32_t slot,
+static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models, int32_t index,
                           const struct workspace *workspace)
 {
-    struct prepared_eigen *prepared = &store->eigens[slot];
-    const hmsx_eigen_system *eigen = &models->eigens[slot];
-    if (prepared->version == eigen->version)
+    struct prepared_eigen **slot = &store->eigens[index];
+    const hmsx_eigen_system *eigen = &models->eigens[index];
+    if (*slot && (*slot)->version == eigen->version)
         return true;
-
-    const struct geometry *geometry = &store->engine->geometry;
-    if (!prepared->memory) {
-        const size_t square = geometry->states * padded_states(geometry);
-        const size_t wide_square = geometry->states * geometry->wide_stride;
-        const size_t entries = CUBE_ENTRIES + 2 * square + 2 * wide_square;
-        prepared->memory = account_allocate_zeroed(store->account, entries * sizeof(double));
-        if (!prepared->memory)
-            return false;
-        prepared->cube = prepared->memory;
-        prepared->inverse = prepared->cube + CUBE_ENTRIES;
-        prepared->partner = prepared->inverse + square;
-        prepared->vectors = prepared->partner + square;
-        prepared->start = prepared->vectors + wide_square;
-    }
-    fill_transposes(geometry, eigen, prepared);
-    fill_start(store->engine, prepared, workspace);
-    prepared->fastest = bound_on_eigenvalues(eigen, geometry->states);
-    if (geometry->states == 4)
-        fill_cube(geometry, eigen, prepared);
-    prepared->version = eigen->version;
+    if (!eigen_prepare(slot, eigen, store->engine, store->account, workspace))
+        return false;
+    (*slot)->stays_factored =
+        store->keeps_factors && eigen_has_true_rates(*slot, eigen, store->engine, workspace);
     return true;
 }
 
@@ -151,22 +27,30 @@ bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan,
             if (!prepare_eigen(store, plan->models, slots[s], workspace))
                 return false;
         }
-        matrix_renew(store, step->matrix, step->order == 0 ? 1 : 0);
+    }
+
+    /* Only now that nothing can fail, so that no matrix is left factored but unbuilt. */
+    for (size_t i = 0; i < plan->matrix_count; i++) {
+        const hmsx_matrix_step *step = &plan->matrices[i];
+        if (store->keeps_factors && step->order == 0 && !step->category_eigens &&
+            store->eigens[step->eigen]->stays_factored)
+            matrix_renew_factored(store, step->matrix, store->eigens[step->eigen]);
+        else
+            matrix_renew(store, step->matrix, step->order == 0 ? 1 : 0);
     }
     return true;
 }
 
 /*
- * Fills diagonals[0] and [1] with the real and imaginary parts of (r x)^order exp(r x t), for each
- * eigenvalue x, less 1 if asked. The second is left alone if all eigenvalues are real.
+ * Writes the real and imaginary parts of (r x)^order exp(r x t), for each eigenvalue x, less 1 if
+ * asked. The second is left alone if all eigenvalues are real.
  */
-static void middle_factor(const struct engine *engine, const hmsx_eigen_system *eigen, double rate,
-                          const hmsx_matrix_step *step, bool less_one,
-                          const struct workspace *workspace)
+static void fill_middle(const struct engine *engine, const hmsx_eigen_system *eigen, double rate,
+                        const hmsx_matrix_step *step, bool less_one, double *real,
+                        double *imaginary, const struct workspace *workspace)
 {
     const size_t states = engine->geometry.states, padded = padded_states(&engine->geometry);
     const double distance = rate * step->length;
-    double *real = workspace->diagonals[0], *imaginary = workspace->diagonals[1];
     double *cosines = workspace->diagonals[2];
 
     for (size_t k = 0; k < padded; k++)
@@ -183,6 +67,8 @@ static void middle_factor(const struct engine *engine, const hmsx_eigen_system *
         imaginary[k] = k < states ? eigen->imaginary[k] * distance : 0;
     engine->sites->sin_cos(imaginary, imaginary, cosines, padded);
     for (size_t k = 0; k < states; k++) {
+        if (eigen->imaginary[k] == 0 && step->order == 0)
+            continue;
         double x = real[k] * cosines[k], y = real[k] * imaginary[k];
         if (less_one) {
             x -= imaginary[k] * imaginary[k] / (1 + cosines[k]);
@@ -208,24 +94,34 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
     for (size_t c = 0; c < geometry->categories; c++) {
         const int32_t slot = step->category_eigens ? step->category_eigens[c] : step->eigen;
         const hmsx_eigen_system *eigen = &models->eigens[slot];
-        const struct prepared_eigen *prepared = &store->eigens[slot];
+        const struct prepared_eigen *prepared = store->eigens[slot];
         const double rate = models->category_rates[step->rates].values[c];
         const bool from_start = step->order == 0 && is_short(prepared, rate * step->length);
-        middle_factor(engine, eigen, rate, step, from_start, workspace);
-        engine->sites->scale_columns(prepared->inverse, workspace->diagonals[0],
-                                     eigen->imaginary ? prepared->partner : NULL,
-                                     workspace->diagonals[1], geometry->states,
-                                     padded_states(geometry), workspace->columns[0]);
+        double *real = workspace->diagonals[0], *imaginary = workspace->diagonals[1];
+        fill_middle(engine, eigen, rate, step, from_start, real, imaginary, workspace);
 
         /* The general kernels hold a matrix of doubles as its columns. */
         double *matrix = store->matrices[step->matrix].values;
         const bool in_place = engine->rows == engine->wide_rows && !engine->rows->build_from_cube;
         double *columns =
             in_place ? matrix + c * geometry->states * geometry->stride : workspace->columns[1];
-        multiply_transposes(engine, workspace->columns[0], prepared->vectors,
-                            from_start ? prepared->start : NULL, step->order == 0, columns);
+        eigen_multiply_out(prepared, (struct middle_factor){real, imaginary, from_start},
+                           step->order == 0, engine, workspace->columns[0], columns);
         if (!in_place)
             engine->rows->store_columns(geometry, columns, c, matrix);
+    }
+}
+
+static void build_factors(const struct matrix_store *store, const hmsx_models *models,
+                          const hmsx_matrix_step *step, const struct workspace *workspace)
+{
+    const struct matrix *matrix = &store->matrices[step->matrix];
+    for (size_t c = 0; c < store->engine->geometry.categories; c++) {
+        const double rate = models->category_rates[step->rates].values[c];
+        const struct factored_category category = factored_category(matrix->values, c);
+        *category.from_start = is_short(matrix->eigen, rate * step->length);
+        fill_middle(store->engine, &models->eigens[step->eigen], rate, step, *category.from_start,
+                    category.real, category.imaginary, workspace);
     }
 }
 
@@ -252,7 +148,7 @@ static size_t build_from_cubes(const struct matrix_store *store, const hmsx_mode
         const double *rates = models->category_rates[steps[taken].rates].values;
         for (size_t c = 0; c < categories; c++, used += 4) {
             const double distance = rates[c] * steps[taken].length;
-            const bool from_start = is_short(&store->eigens[steps[taken].eigen], distance);
+            const bool from_start = is_short(store->eigens[steps[taken].eigen], distance);
             starts[used / 4] = from_start;
             short_count += from_start;
             for (size_t m = 0; m < 4; m++) {
@@ -272,7 +168,7 @@ static size_t build_from_cubes(const struct matrix_store *store, const hmsx_mode
     }
 
     for (size_t i = 0; i < taken; i++)
-        engine->rows->build_from_cube(&engine->geometry, store->eigens[steps[i].eigen].cube,
+        engine->rows->build_from_cube(&engine->geometry, store->eigens[steps[i].eigen]->cube,
                                       less_one + 4 * categories * i, starts + categories * i,
                                       store->matrices[steps[i].matrix].values);
     return taken;
@@ -285,6 +181,8 @@ void exponentials_build(const struct matrix_store *store, const hmsx_models *mod
     for (size_t i = 0; i < count;) {
         if (suits_cube(store, models, &steps[i]))
             i += build_from_cubes(store, models, steps + i, count - i, workspace);
+        else if (store->matrices[steps[i].matrix].eigen)
+            build_factors(store, models, &steps[i++], workspace);
         else
             build_by_product(store, models, &steps[i++], workspace);
     }

@@ -5,6 +5,7 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/classes.c plugins/cpu/classes.h \
 	plugins/cpu/descent.c plugins/cpu/descent.h \
 	plugins/cpu/dispatch.c plugins/cpu/dispatch.h \
+	plugins/cpu/eigen.c plugins/cpu/eigen.h \
 	plugins/cpu/exponential.c plugins/cpu/exponential.h \
 	plugins/cpu/gradient.c plugins/cpu/gradient.h \
 	plugins/cpu/image.c plugins/cpu/image.h \
@@ -27,6 +28,7 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/workspace.c plugins/cpu/workspace.h \
 	plugins/cpu/plugin.c plugins/cpu/resolve.h plugins/cpu/state.h \
 	plugins/cpu/kernels/exponents.c \
+	plugins/cpu/kernels/factored.h \
 	plugins/cpu/kernels/family.h plugins/cpu/kernels/four_states.h \
 	plugins/cpu/kernels/general.h plugins/cpu/kernels/kernels.h \
 	plugins/cpu/kernels/multiply.h plugins/cpu/kernels/vector.h

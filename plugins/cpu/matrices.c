@@ -1,9 +1,25 @@
 #include "matrices.h"
 
+#include <string.h>
+
+/* A factored matrix takes three times the work for a row, and serves a few times. */
+enum { STATES_PER_FACTORED_ROW = 12 };
+
+static bool suits_factors(const struct engine *engine, const hmsx_shape *shape)
+{
+    return engine->rows->propagate_factored && shape->pattern_count <= MAX_FACTORED_ROWS &&
+           shape->pattern_count * STATES_PER_FACTORED_ROW <= shape->state_count;
+}
+
+static size_t slot_bytes(const struct engine *engine)
+{
+    return round_up(engine->matrix_bytes, VECTOR_ALIGNMENT);
+}
+
 uint64_t matrix_store_bytes(const struct engine *engine, const hmsx_shape *shape)
 {
-    return (uint64_t)shape->matrix_count * (engine->matrix_bytes + sizeof(struct matrix)) +
-           (uint64_t)shape->model_count * sizeof(struct prepared_eigen);
+    return (uint64_t)shape->matrix_count * (slot_bytes(engine) + sizeof(struct matrix)) +
+           (uint64_t)shape->model_count * sizeof(struct prepared_eigen *);
 }
 
 bool matrix_store_init(struct matrix_store *store, struct account *account,
@@ -14,17 +30,21 @@ bool matrix_store_init(struct matrix_store *store, struct account *account,
         .engine = engine,
         .account = account,
         .matrices = account_allocate_zeroed(account, count * sizeof(struct matrix)),
-        .values = account_allocate(account, count * engine->matrix_bytes),
-        .eigens = account_allocate_zeroed(account, models * sizeof(struct prepared_eigen)),
+        .values = account_allocate(account, count * slot_bytes(engine)),
+        .eigens = account_allocate_zeroed(account, models * sizeof(struct prepared_eigen *)),
+        .keeps_factors = suits_factors(engine, shape),
     };
+    store->matrix_count = store->matrices ? count : 0;
     store->eigen_count = store->eigens ? models : 0;
     return store->matrices && store->values && store->eigens;
 }
 
 void matrix_store_free(struct matrix_store *store)
 {
+    for (size_t i = 0; store->keeps_factors && i < store->matrix_count; i++)
+        eigen_release(store->account, store->matrices[i].eigen);
     for (size_t i = 0; i < store->eigen_count; i++)
-        account_free(store->account, store->eigens[i].memory);
+        eigen_release(store->account, store->eigens[i]);
     account_free(store->account, store->eigens);
     account_free(store->account, store->values);
     account_free(store->account, store->matrices);
@@ -32,9 +52,60 @@ void matrix_store_free(struct matrix_store *store)
 
 void *matrix_renew(struct matrix_store *store, int32_t index, double row_sum)
 {
-    void *values = store->values + (size_t)index * store->engine->matrix_bytes;
-    store->matrices[index] = (struct matrix){++store->version, row_sum, values};
+    void *values = store->values + (size_t)index * slot_bytes(store->engine);
+    if (store->keeps_factors)
+        eigen_release(store->account, store->matrices[index].eigen);
+    store->matrices[index] = (struct matrix){++store->version, row_sum, values, NULL};
     return values;
+}
+
+void matrix_renew_factored(struct matrix_store *store, int32_t index, struct prepared_eigen *eigen)
+{
+    struct factored_matrix *factored = matrix_renew(store, index, 1);
+    *factored = (struct factored_matrix){eigen->inverse, eigen->vectors, eigen->start,
+                                         eigen->is_complex ? eigen->partners : NULL,
+                                         padded_states(&store->engine->geometry)};
+    eigen->references++;
+    store->matrices[index].eigen = eigen;
+}
+
+/* Overwrites workspace->columns[2]. */
+static void load_columns(const struct engine *engine, const struct matrix *matrix, size_t category,
+                         double *columns, const struct workspace *workspace)
+{
+    if (!matrix->eigen) {
+        engine->rows->load_columns(&engine->geometry, matrix->values, category, columns);
+        return;
+    }
+    const struct factored_category own = factored_category(matrix->values, category);
+    eigen_multiply_out(matrix->eigen,
+                       (struct middle_factor){own.real, own.imaginary, *own.from_start}, true,
+                       engine, workspace->columns[2], columns);
+}
+
+/* Returns values that are not factored, which may lie in the workspace. */
+static const void *multiplied_out(const struct engine *engine, const struct matrix *matrix,
+                                  const struct workspace *workspace)
+{
+    if (!matrix->eigen)
+        return matrix->values;
+    for (size_t c = 0; c < engine->geometry.categories; c++) {
+        load_columns(engine, matrix, c, workspace->columns[0], workspace);
+        engine->rows->store_columns(&engine->geometry, workspace->columns[0], c, workspace->matrix);
+    }
+    return workspace->matrix;
+}
+
+void matrix_store_stop_factoring(struct matrix_store *store, const struct workspace *workspace)
+{
+    for (size_t i = 0; store->keeps_factors && i < store->matrix_count; i++) {
+        const struct matrix *matrix = &store->matrices[i];
+        if (!matrix->eigen)
+            continue;
+        const void *values = multiplied_out(store->engine, matrix, workspace);
+        memcpy(matrix_renew(store, (int32_t)i, 1), values, store->engine->matrix_bytes);
+    }
+    store->keeps_factors = false;
 }
 
 void matrix_set(struct matrix_store *store, int32_t index, const double *values, double row_sum,
@@ -58,7 +129,7 @@ void matrix_get(const struct matrix_store *store, int32_t index, double *values,
     const struct geometry *geometry = &store->engine->geometry;
     double *columns = workspace->columns[0];
     for (size_t c = 0; c < geometry->categories; c++) {
-        store->engine->rows->load_columns(geometry, store->matrices[index].values, c, columns);
+        load_columns(store->engine, &store->matrices[index], c, columns, workspace);
         for (size_t i = 0; i < geometry->states; i++)
             for (size_t j = 0; j < geometry->states; j++)
                 *values++ = columns[j * geometry->wide_stride + i];
@@ -72,7 +143,8 @@ void matrix_combine(struct matrix_store *store, const hmsx_combination_step *ste
     const struct geometry *geometry = &engine->geometry;
     void *matrix = matrix_renew(store, step->result, step->row_sum);
     if (step->kind == HMSX_MATRIX_TRANSPOSE) {
-        engine->rows->transpose(geometry, store->matrices[step->first].values, matrix);
+        engine->rows->transpose(
+            geometry, multiplied_out(engine, &store->matrices[step->first], workspace), matrix);
         return;
     }
 
@@ -80,8 +152,8 @@ void matrix_combine(struct matrix_store *store, const hmsx_combination_step *ste
     double *first = workspace->columns[0], *second = workspace->columns[1];
     double *result = workspace->columns[2];
     for (size_t c = 0; c < geometry->categories; c++) {
-        engine->rows->load_columns(geometry, store->matrices[step->first].values, c, first);
-        engine->rows->load_columns(geometry, store->matrices[step->second].values, c, second);
+        load_columns(engine, &store->matrices[step->first], c, first, workspace);
+        load_columns(engine, &store->matrices[step->second], c, second, workspace);
         if (step->kind == HMSX_MATRIX_SUM) {
             for (size_t i = 0; i < states * stride; i++)
                 result[i] = first[i] + second[i];

@@ -1,25 +1,20 @@
-/* An instance's transition matrices, in the layout of its kernels. */
+/*
+ * An instance's transition matrices, in the layout of its kernels.
+ *
+ * Multiplying V exp(L d) W out costs as much as taking S rows through the result. A trait with many
+ * states and one pattern has one row, so there a matrix stays factored, and the row goes through
+ * each factor in turn.
+ */
 #ifndef HMSX_CPU_MATRICES_H
 #define HMSX_CPU_MATRICES_H
 
-#include "workspace.h"
+#include "eigen.h"
 
 struct matrix {
     uint64_t version; /* Changes with each write, so that edge products can be reused. */
     double row_sum;
     void *values;
-};
-
-/* An eigen system as the kernels want it. */
-struct prepared_eigen {
-    uint64_t version;
-    double *memory;  /* Holds the five arrays. */
-    double *cube;    /* For row_kernels.build_from_cube. */
-    double *vectors; /* V, transposed: [S][wide_stride]. */
-    double *inverse; /* W, transposed: [S][padded S]. */
-    double *partner; /* The same, with the two members of each complex pair exchanged. */
-    double *start;   /* V W, the matrix at distance 0, as columns: [S][wide_stride]. */
-    double fastest;  /* No eigenvalue has a larger magnitude. */
+    struct prepared_eigen *eigen; /* If not NULL, the values are a factored_matrix. */
 };
 
 struct matrix_store {
@@ -27,9 +22,10 @@ struct matrix_store {
     struct account *account;
     struct matrix *matrices;
     char *values;
-    struct prepared_eigen *eigens;
-    size_t eigen_count;
+    struct prepared_eigen **eigens;
+    size_t matrix_count, eigen_count;
     uint64_t version;
+    bool keeps_factors;
 };
 
 uint64_t matrix_store_bytes(const struct engine *engine, const hmsx_shape *shape);
@@ -41,6 +37,12 @@ void matrix_store_free(struct matrix_store *store);
 
 /* Gives a matrix a new version, and returns where its values are to be written. */
 void *matrix_renew(struct matrix_store *store, int32_t index, double row_sum);
+
+/* The same for probabilities that stay factored. Their categories are still to be written. */
+void matrix_renew_factored(struct matrix_store *store, int32_t index, struct prepared_eigen *eigen);
+
+/* Multiplies every matrix out, now and from now on. Gradients read them in many ways. */
+void matrix_store_stop_factoring(struct matrix_store *store, const struct workspace *workspace);
 
 void matrix_set(struct matrix_store *store, int32_t index, const double *values, double row_sum,
                 const struct workspace *workspace);

@@ -13,8 +13,21 @@ static bool ensure_exponents(struct segment *segment, struct rows *rows)
     return true;
 }
 
+static size_t propagate_chunk(const struct engine *engine, const struct product *product,
+                              const int32_t *states, const struct matrix *matrix,
+                              const struct chunk *chunk)
+{
+    const struct row_kernels *kernels = engine->rows;
+    if (matrix->eigen)
+        return kernels->propagate_factored(&engine->geometry, product, states, matrix->values,
+                                           chunk);
+    if (states && kernels->select_columns)
+        return kernels->select_columns(&engine->geometry, states, matrix->values, chunk);
+    return kernels->propagate(&engine->geometry, product, matrix->values, chunk);
+}
+
 bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
-               const void *matrix, struct rows *out)
+               const struct matrix *matrix, struct rows *out)
 {
     const struct engine *engine = walk->segment->engine;
     const struct geometry *geometry = &engine->geometry;
@@ -32,9 +45,7 @@ bool propagate(const struct walk *walk, const struct product *product, const int
         chunk.following = smaller(most, total - chunk.first - chunk.count);
         chunk.out = (char *)rows_values(out) + chunk.first * engine->row_bytes;
         chunk.exponents = scaled ? out->exponents + first_exponent : NULL;
-        const size_t unsafe = states && engine->rows->select_columns
-                                  ? engine->rows->select_columns(geometry, states, matrix, &chunk)
-                                  : engine->rows->propagate(geometry, product, matrix, &chunk);
+        const size_t unsafe = propagate_chunk(engine, product, states, matrix, &chunk);
         if (unsafe == 0)
             continue;
         if (!ensure_exponents(walk->segment, out))
@@ -89,7 +100,7 @@ struct rows *propagate_factors(const struct walk *walk, const struct rows *first
     product.factors[0] = (struct factor){rows_values(first), first->exponents, child_rows[0]};
     if (second)
         product.factors[1] = (struct factor){rows_values(second), second->exponents, child_rows[1]};
-    if (!propagate(walk, &product, first->states, matrix->values, rows) ||
+    if (!propagate(walk, &product, first->states, matrix, rows) ||
         (first->unknown_row >= 0 &&
          !fill_row(segment, rows, (size_t)first->unknown_row, &matrix->row_sum, 0))) {
         rows_release(segment, rows);

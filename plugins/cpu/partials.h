@@ -31,7 +31,7 @@ bool run_postorder(const struct walk *walk, const hmsx_partials_step *step);
 
 /* Fills `out` with matrix x product. `states`, if not NULL, has the state of each item. */
 bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
-               const void *matrix, struct rows *out);
+               const struct matrix *matrix, struct rows *out);
 
 /* Sets each category of a row to the same `values`, `step` apart. */
 bool fill_row(struct segment *segment, struct rows *rows, size_t row, const double *values,

@@ -29,7 +29,8 @@ static bool compute_one(const struct walk *walk, struct deferred *deferred)
     product_add_deferred_inputs(&product, deferred);
     struct class_cache *cache = &segment->classes;
     struct rows *rows = rows_create(segment, classes_retain(cache, &cache->distinct));
-    if (!rows || !propagate(walk, &product, NULL, deferred_matrix(deferred), rows)) {
+    const struct matrix transposed = {.values = deferred_matrix(deferred)};
+    if (!rows || !propagate(walk, &product, NULL, &transposed, rows)) {
         rows_release(segment, rows);
         return false;
     }

@@ -227,8 +227,11 @@ bool run_plan(hmsx_state *state, const hmsx_plan *plan)
 
     if (!state->order.sorted && !layout_sort(state))
         return false;
-    if (!state->fixed_cut && concerns_gradients(plan) && !layout_fix_cut(state))
-        return false;
+    if (!state->fixed_cut && concerns_gradients(plan)) {
+        matrix_store_stop_factoring(&state->matrices, &state->workspaces[0]);
+        if (!layout_fix_cut(state))
+            return false;
+    }
     if (has_query)
         layout_update_weights(&state->order, &plan->models->pattern_weights);
     if (!schedule_plan(state, plan, &job.schedule))

@@ -21,7 +21,7 @@ static size_t lay_out(struct workspace *workspace, const struct engine *engine,
     const struct geometry *geometry = &engine->geometry;
     const size_t categories = geometry->categories, block = block_patterns(engine);
     const size_t category_bytes = engine->row_bytes / categories;
-    const size_t padded_states = round_up(geometry->wide_stride, SITE_PADDING);
+    const size_t padded = round_up(geometry->wide_stride, SITE_PADDING);
     struct carver carver = {workspace->memory, 0};
 
     workspace->class_scratch =
@@ -43,9 +43,9 @@ static size_t lay_out(struct workspace *workspace, const struct engine *engine,
         workspace->expanded[i] =
             carve(&carver, block * categories * geometry->wide_stride * sizeof(double));
     for (int i = 0; i < 3; i++) {
-        workspace->columns[i] = carve(&carver, geometry->states * padded_states * sizeof(double));
+        workspace->columns[i] = carve(&carver, geometry->states * padded * sizeof(double));
         workspace->diagonals[i] =
-            carve(&carver, (DIAGONAL_BATCH + 4 * categories + padded_states) * sizeof(double));
+            carve(&carver, (DIAGONAL_BATCH + 4 * categories + padded) * sizeof(double));
     }
     return carver.used;
 }

@@ -1,5 +1,8 @@
 /* Defines the kernel_family named FAMILY, for the including file's REAL_BYTES and LANES. */
 #include "general.h"
+#if REAL_BYTES == 8
+#include "factored.h"
+#endif
 #if LANES >= 4
 #include "four_states.h"
 #endif
@@ -12,6 +15,9 @@ const struct kernel_family KERNEL_NAME(FAMILY) = {
             .real_bytes = REAL_BYTES,
             .propagate = general_propagate,
             .select_columns = general_select_columns,
+#if REAL_BYTES == 8
+            .propagate_factored = propagate_factored,
+#endif
             .rescale = general_rescale,
             .pull_back = REAL_BYTES == 8 ? general_pull_back : NULL,
             .dot = general_dot,

@@ -15,8 +15,9 @@
 
 enum {
     MAX_FACTORS = 4,
-    MAX_BLOCK = 128,  /* Patterns that the site kernels take at once. */
-    SITE_PADDING = 8, /* Arrays by pattern can be read up to the next multiple of this. */
+    MAX_BLOCK = 128,       /* Patterns that the site kernels take at once. */
+    SITE_PADDING = 8,      /* Arrays by pattern can be read up to the next multiple of this. */
+    MAX_FACTORED_ROWS = 8, /* A third of the fewest rows that a chunk has room for. */
     VECTOR_ALIGNMENT = 64,
     CACHE_LINE_BYTES = 64
 };
@@ -61,6 +62,30 @@ struct chunk {
 };
 
 /*
+ * Probabilities V x middle x W that are not multiplied out; see eigen.h for the arrays. Each
+ * category's middle factor follows.
+ */
+struct factored_matrix {
+    _Alignas(VECTOR_ALIGNMENT) const double *inverse;
+    const double *vectors, *start;
+    const int32_t *partners; /* NULL if all eigenvalues are real. */
+    size_t padded_states;
+};
+
+struct factored_category {
+    double *real, *imaginary;
+    bool *from_start;
+};
+
+static inline struct factored_category factored_category(const struct factored_matrix *matrix,
+                                                         size_t category)
+{
+    const size_t padded = matrix->padded_states;
+    double *real = (double *)(matrix + 1) + category * (2 * padded + SITE_PADDING);
+    return (struct factored_category){real, real + padded, (bool *)(real + 2 * padded)};
+}
+
+/*
  * The layout of a matrix is the kernels' own. It is exchanged one category at a time, as "columns":
  * double [child state][wide_stride], indexed by the parent's state, with zero padding.
  */
@@ -77,6 +102,12 @@ struct row_kernels {
     /* The same for tips: out[k] is column states[first + k]. NULL where propagate is as fast. */
     size_t (*select_columns)(const struct geometry *geometry, const int32_t *states,
                              const void *matrix, const struct chunk *chunk);
+
+    /* Either of those two, as `states` is set or not. For doubles of the general layout, or NULL.
+     */
+    size_t (*propagate_factored)(const struct geometry *geometry, const struct product *product,
+                                 const int32_t *states, const struct factored_matrix *matrix,
+                                 const struct chunk *chunk);
 
     /* Moves a power of two from each category of the listed pieces into its exponent. */
     void (*rescale)(const struct geometry *geometry, void *rows, int32_t *exponents,

@@ -1,0 +1,177 @@
+#include "eigen.h"
+
+#include <math.h>
+
+enum { CUBE_ENTRIES = 5 * 16 };
+
+static void fill_cube(const struct geometry *geometry, const hmsx_eigen_system *eigen,
+                      const struct prepared_eigen *prepared)
+{
+    double *cube = prepared->cube;
+    for (size_t m = 0; m < 4; m++)
+        for (size_t k = 0; k < 4; k++)
+            for (size_t i = 0; i < 4; i++)
+                *cube++ = eigen->vectors[4 * i + m] * eigen->inverse[4 * m + (i ^ k)];
+    for (size_t k = 0; k < 4; k++)
+        for (size_t i = 0; i < 4; i++)
+            *cube++ = prepared->start[(i ^ k) * geometry->wide_stride + i];
+}
+
+/* out = addend + the columns of V W, from arrays laid out as those of a prepared_eigen. */
+static void multiply_transposes(const struct engine *engine, const double *inverse,
+                                const double *vectors, const double *addend, bool clamp,
+                                double *out)
+{
+    const struct geometry *geometry = &engine->geometry;
+    engine->multiply(&(struct matrix_product){.a = inverse,
+                                              .b = vectors,
+                                              .out = out,
+                                              .rows = geometry->states,
+                                              .depth = geometry->states,
+                                              .width = geometry->wide_stride,
+                                              .a_row = padded_states(geometry),
+                                              .a_depth = 1,
+                                              .b_stride = geometry->wide_stride,
+                                              .out_stride = geometry->wide_stride,
+                                              .addend = addend,
+                                              .clamp = clamp});
+}
+
+/* Rounds to 20 bits below the largest value, so that any sum of products of such parts is exact. */
+static void split(const double *restrict values, size_t count, double *restrict high,
+                  double *restrict low)
+{
+    double top = 0;
+    for (size_t i = 0; i < count; i++)
+        top = fabs(values[i]) > top ? fabs(values[i]) : top;
+    const double shift = top > 0 && top < 0x1p900 ? ldexp(0x1.8p33, ilogb(top)) : 0;
+    for (size_t i = 0; i < count; i++) {
+        high[i] = (values[i] + shift) - shift;
+        low[i] = values[i] - high[i];
+    }
+}
+
+static void fill_start(const struct engine *engine, const struct prepared_eigen *prepared,
+                       const struct workspace *workspace)
+{
+    const struct geometry *geometry = &engine->geometry;
+    double *high_inverse = workspace->columns[0], *high_vectors = workspace->columns[1];
+    double *low = workspace->columns[2];
+    split(prepared->inverse, geometry->states * padded_states(geometry), high_inverse, low);
+    multiply_transposes(engine, low, prepared->vectors, NULL, false, prepared->start);
+    split(prepared->vectors, geometry->states * geometry->wide_stride, high_vectors, low);
+    multiply_transposes(engine, high_inverse, low, prepared->start, false, prepared->start);
+    multiply_transposes(engine, high_inverse, high_vectors, prepared->start, false,
+                        prepared->start);
+}
+
+static double bound_on_eigenvalues(const hmsx_eigen_system *eigen, size_t states)
+{
+    double bound = 0;
+    for (size_t k = 0; k < states; k++) {
+        const double size =
+            fabs(eigen->real[k]) + (eigen->imaginary ? fabs(eigen->imaginary[k]) : 0);
+        bound = size > bound ? size : bound;
+    }
+    return bound;
+}
+
+static void fill_transposes(const struct geometry *geometry, const hmsx_eigen_system *eigen,
+                            const struct prepared_eigen *prepared)
+{
+    const size_t states = geometry->states, padded = padded_states(geometry);
+    bool closes_pair = false;
+    for (size_t k = 0; k < states; k++) {
+        const bool opens_pair = !closes_pair && eigen->imaginary && eigen->imaginary[k] != 0;
+        const size_t partner = k + opens_pair - closes_pair;
+        for (size_t s = 0; s < states; s++) {
+            prepared->vectors[k * geometry->wide_stride + s] = eigen->vectors[s * states + k];
+            prepared->inverse[s * padded + k] = eigen->inverse[k * states + s];
+            prepared->exchanged[s * padded + k] = eigen->inverse[partner * states + s];
+        }
+        prepared->partners[k] = (int32_t)partner;
+        closes_pair = opens_pair;
+    }
+}
+
+static struct prepared_eigen *create(const struct geometry *geometry, struct account *account)
+{
+    const size_t square = geometry->states * padded_states(geometry);
+    const size_t wide_square = round_up(geometry->states * geometry->wide_stride, SITE_PADDING);
+    const size_t entries = CUBE_ENTRIES + 2 * square + 2 * wide_square;
+    struct prepared_eigen *prepared = account_allocate_zeroed(
+        account, sizeof *prepared + entries * sizeof(double) + geometry->states * sizeof(int32_t));
+    if (!prepared)
+        return NULL;
+    prepared->references = 1;
+    prepared->cube = (double *)(prepared + 1);
+    prepared->inverse = prepared->cube + CUBE_ENTRIES;
+    prepared->exchanged = prepared->inverse + square;
+    prepared->vectors = prepared->exchanged + square;
+    prepared->start = prepared->vectors + wide_square;
+    prepared->partners = (int32_t *)(prepared->start + wide_square);
+    return prepared;
+}
+
+void eigen_release(struct account *account, struct prepared_eigen *prepared)
+{
+    if (prepared && --prepared->references == 0)
+        account_free(account, prepared);
+}
+
+bool eigen_prepare(struct prepared_eigen **slot, const hmsx_eigen_system *eigen,
+                   const struct engine *engine, struct account *account,
+                   const struct workspace *workspace)
+{
+    const struct geometry *geometry = &engine->geometry;
+    if (!*slot || (*slot)->references > 1) {
+        eigen_release(account, *slot);
+        if (!(*slot = create(geometry, account)))
+            return false;
+    }
+    struct prepared_eigen *prepared = *slot;
+    fill_transposes(geometry, eigen, prepared);
+    fill_start(engine, prepared, workspace);
+    if (geometry->states == 4)
+        fill_cube(geometry, eigen, prepared);
+    prepared->fastest = bound_on_eigenvalues(eigen, geometry->states);
+    prepared->is_complex = eigen->imaginary != NULL;
+    prepared->stays_factored = false;
+    prepared->version = eigen->version;
+    return true;
+}
+
+void eigen_multiply_out(const struct prepared_eigen *prepared, struct middle_factor middle,
+                        bool clamp, const struct engine *engine, double *scratch, double *columns)
+{
+    engine->sites->scale_columns(
+        prepared->inverse, middle.real, prepared->is_complex ? prepared->exchanged : NULL,
+        middle.imaginary, engine->geometry.states, padded_states(&engine->geometry), scratch);
+    multiply_transposes(engine, scratch, prepared->vectors,
+                        middle.from_start ? prepared->start : NULL, clamp, columns);
+}
+
+bool eigen_has_true_rates(const struct prepared_eigen *prepared, const hmsx_eigen_system *eigen,
+                          const struct engine *engine, const struct workspace *workspace)
+{
+    const double rounding = 0x1p-44;
+    const struct geometry *geometry = &engine->geometry;
+    double *real = workspace->diagonals[0], *imaginary = workspace->diagonals[1];
+    for (size_t k = 0; k < padded_states(geometry); k++) {
+        real[k] = k < geometry->states ? eigen->real[k] : 0;
+        imaginary[k] = k < geometry->states && eigen->imaginary ? eigen->imaginary[k] : 0;
+    }
+    double *rates = workspace->columns[1];
+    eigen_multiply_out(prepared, (struct middle_factor){real, imaginary, false}, false, engine,
+                       workspace->columns[0], rates);
+
+    for (size_t j = 0; j < geometry->states; j++) {
+        for (size_t i = 0; i < geometry->states; i++) {
+            const size_t at = j * geometry->wide_stride + i;
+            if (!(fabs(prepared->start[at] - (i == j)) <= rounding) ||
+                !(i == j || rates[at] >= -rounding * prepared->fastest))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,57 @@
+/*
+ * An eigen system as the kernels want it.
+ *
+ * On a short branch, the terms of V exp(L d) W nearly cancel, and small entries lose their digits.
+ * There a matrix is V W + V (exp(L d) - 1) W, with V W summed once, and with more digits.
+ */
+#ifndef HMSX_CPU_EIGEN_H
+#define HMSX_CPU_EIGEN_H
+
+#include "workspace.h"
+
+/* Its arrays follow it. Only the thread that runs a plan may count references. */
+struct prepared_eigen {
+    _Alignas(VECTOR_ALIGNMENT) uint64_t version;
+    size_t references;
+    double *cube;      /* For row_kernels.build_from_cube. */
+    double *vectors;   /* V, transposed: [S][wide_stride]. */
+    double *inverse;   /* W, transposed: [S][padded S]. */
+    double *exchanged; /* The same, with the two members of each complex pair exchanged. */
+    double *start;     /* V W, the matrix at distance 0, as columns: [S][wide_stride]. */
+    int32_t *partners; /* For each eigenvalue, the other of its pair, or itself. */
+    double fastest;    /* No eigenvalue has a larger magnitude. */
+    bool is_complex;
+    bool stays_factored; /* Its matrices need not be multiplied out; see matrices.h. */
+};
+
+/* The diagonal, or the 2 x 2 blocks, between V and W. */
+struct middle_factor {
+    const double *real, *imaginary; /* Padded. The second is read only for a complex system. */
+    bool from_start;                /* It is less 1, and V W is still to be added. */
+};
+
+/* Replaces what a slot holds, which may be NULL. False if out of memory. */
+bool eigen_prepare(struct prepared_eigen **slot, const hmsx_eigen_system *eigen,
+                   const struct engine *engine, struct account *account,
+                   const struct workspace *workspace);
+
+/* Accepts NULL. */
+void eigen_release(struct account *account, struct prepared_eigen *prepared);
+
+/*
+ * Whether the system is, but for rounding, that of a matrix with no negative rate. Then no
+ * probability is truly negative, and clamping a sum of them is as good as clamping each.
+ */
+bool eigen_has_true_rates(const struct prepared_eigen *prepared, const hmsx_eigen_system *eigen,
+                          const struct engine *engine, const struct workspace *workspace);
+
+/* Writes the columns of V x middle x W. `scratch` is one of workspace.columns. */
+void eigen_multiply_out(const struct prepared_eigen *prepared, struct middle_factor middle,
+                        bool clamp, const struct engine *engine, double *scratch, double *columns);
+
+static inline bool is_short(const struct prepared_eigen *prepared, double distance)
+{
+    return prepared->fastest * distance <= SHORT_DISTANCE;
+}
+
+#endif
