@@ -163,3 +163,32 @@ void assert_doubles_match_reference(scenario *script, const problem *task)
 {
     assert_match_reference(script, task, false);
 }
+
+static bool can_use_threads(const problem *task, const backend *target)
+{
+    if ((target->features & HMSX_DEVICE_THREADS) == 0)
+        return false;
+    hmsx_instance instance;
+    hmsx_details details = {.size = sizeof details};
+    assert_ok(problem_load(task, target, &instance));
+    assert_ok(hmsx_get_details(instance, &details));
+    assert_ok(hmsx_destroy(instance));
+    return details.thread_count > 1;
+}
+
+void assert_threads_change_no_bit(const problem *task, scenario *alone, scenario *together)
+{
+    int compared = 0;
+    FOR_EACH_BACKEND (target) {
+        if (!can_use_threads(task, target))
+            continue;
+        record *expected = play(alone, task, target, 1);
+        record *results = play(together, task, target, MANY_THREADS);
+        assert_same_bits(target, results, expected);
+        record_free(expected);
+        record_free(results);
+        compared++;
+    }
+    if (compared == 0)
+        skip_test("no device would use a second thread here");
+}

@@ -34,6 +34,11 @@ void record_free(record *results);
 
 void assert_same_bits(const backend *target, const record *results, const record *expected);
 
+enum { MANY_THREADS = 64 };
+
+/** Plays one scenario on one thread, and another with as many as the process may have. */
+void assert_threads_change_no_bit(const problem *task, scenario *alone, scenario *together);
+
 /** Plays a scenario on each back end. Skips the test if the reference is the only one. */
 void assert_all_match_reference(scenario *script, const problem *task);
 

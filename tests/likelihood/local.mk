@@ -24,3 +24,7 @@ unit_tests += tests/likelihood/scaling
 tests_likelihood_scaling_LDADD = $(likelihood_libs)
 unit_tests += tests/likelihood/threads
 tests_likelihood_threads_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/traits
+tests_likelihood_traits_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/trunks
+tests_likelihood_trunks_LDADD = $(likelihood_libs)

@@ -17,6 +17,8 @@ static const struct {
     {{5, 2, 20, 3, .form = TIPS_MIXED}, MOST_STEPS},
     {{8, 20, 30, 2, .kind = MODEL_IRREVERSIBLE, .form = TIPS_MIXED}, 150},
     {{5, 61, 20, 1, .form = TIPS_AS_STATES}, 50},
+    {{7, 14, 1, 2, .kind = MODEL_COMPLEX, .form = TIPS_MIXED}, 150},
+    {{12, 4, 30, 2, TREE_LADDER, .form = TIPS_MIXED}, 150},
     {{8, 4, 5000, 2, .form = TIPS_MIXED}, 50},
 };
 

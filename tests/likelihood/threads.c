@@ -8,8 +8,6 @@ static const problem_spec specs[] = {
     {6, 61, 100, 1, TREE_LADDER, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_AS_STATES},
 };
 
-enum { MANY_THREADS = 64 };
-
 /** The limit changes between evaluations, and between an update and its result. */
 static void play_with_limits(const problem *task, hmsx_instance instance, record *results,
                              const int32_t limits[3])
@@ -40,36 +38,11 @@ static void play_with_changing_limits(const problem *task, hmsx_instance instanc
     play_with_limits(task, instance, results, (const int32_t[]){2, 1, MANY_THREADS});
 }
 
-static bool can_use_threads(const problem *task, const backend *target)
-{
-    if ((target->features & HMSX_DEVICE_THREADS) == 0)
-        return false;
-    hmsx_instance instance;
-    hmsx_details details = {.size = sizeof details};
-    assert_ok(problem_load(task, target, &instance));
-    assert_ok(hmsx_get_details(instance, &details));
-    assert_ok(hmsx_destroy(instance));
-    return details.thread_count > 1;
-}
-
-/** Plays one scenario on one thread, and another with as many as the process may have. */
 static void compare_with_one_thread(int spec_index, scenario *alone, scenario *together)
 {
     problem task = problem_create(specs[spec_index], 700 + spec_index);
-    int compared = 0;
-    FOR_EACH_BACKEND (target) {
-        if (!can_use_threads(&task, target))
-            continue;
-        record *expected = play(alone, &task, target, 1);
-        record *results = play(together, &task, target, MANY_THREADS);
-        assert_same_bits(target, results, expected);
-        record_free(expected);
-        record_free(results);
-        compared++;
-    }
+    assert_threads_change_no_bit(&task, alone, together);
     problem_free(&task);
-    if (compared == 0)
-        skip_test("no device would use a second thread here");
 }
 
 START_TEST(partitions)
