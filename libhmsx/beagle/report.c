@@ -58,16 +58,12 @@ void front_add_reason(char *reasons, const char *format, ...)
 int front_code(hmsx_status status)
 {
     switch (status) {
-    case HMSX_OK:
-        return BEAGLE_SUCCESS;
     case HMSX_ERROR_ARGUMENT:
         return BEAGLE_ERROR_OUT_OF_RANGE;
     case HMSX_ERROR_HANDLE:
         return BEAGLE_ERROR_UNINITIALIZED_INSTANCE;
     case HMSX_ERROR_MEMORY:
         return BEAGLE_ERROR_OUT_OF_MEMORY;
-    case HMSX_ERROR_NO_DEVICE:
-        return BEAGLE_ERROR_NO_RESOURCE;
     case HMSX_ERROR_NOT_FINITE:
         return BEAGLE_ERROR_FLOATING_POINT;
     default:

@@ -19,7 +19,7 @@ unit_tests += tests/beagle/resources
 tests_beagle_resources_SOURCES = tests/beagle/resources.c tests/beagle/twin.c tests/beagle/twin.h
 tests_beagle_resources_CPPFLAGS = $(beagle_test_cppflags) -DBUILT_PLUGINS='"$(built_plugins)"' \
     -DMOCK_PLUGINS='"$(abs_top_builddir)/tests/beagle/mocks/$(LIBTOOL_OBJDIR)"'
-tests_beagle_resources_LDADD = libhmsx/beagle/libhmsbeagle.la $(test_libs)
+tests_beagle_resources_LDADD = libhmsx/beagle/libhmsbeagle.la $(test_libs) -ldl
 
 # Without -rpath, libtool would make an archive of a library that is not installed.
 mock_device_link_flags = $(plugin_link_flags) -rpath /nowhere

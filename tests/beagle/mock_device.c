@@ -1,6 +1,6 @@
 /*
  * A plugin that computes nothing, built under the names of real ones to test the choice of a
- * resource. It tells the test what it was asked through the environment.
+ * resource. It talks with the test through the environment.
  */
 #include <hmsx/plugin.h>
 #include <stdio.h>
@@ -40,6 +40,8 @@ static hmsx_status check(const hmsx_shape *shape, hmsx_memory_need *need)
     *need = (hmsx_memory_need){0};
     if (strcmp(MOCK_NAME, "cpu") != 0 && shape->pattern_count > MOST_GPU_PATTERNS)
         return library->fail(HMSX_ERROR_MEMORY, "the card is too small");
+    if (shape->precision == HMSX_SINGLE && getenv("MOCK_REFUSE_SINGLE"))
+        return library->fail(HMSX_ERROR_NO_DEVICE, "this shape needs doubles");
     return HMSX_OK;
 }
 

@@ -1,6 +1,8 @@
 /* The choice of a resource, among the devices of mock_device.c. */
 #include "twin.h"
 
+#include <dlfcn.h>
+
 #define F(name) BEAGLE_FLAG_##name
 
 enum { CPU, CUDA_CARD, OPENCL_CPU, SINGLE_CARD, RESOURCES, TOO_MANY_PATTERNS = 2000 };
@@ -70,6 +72,21 @@ START_TEST(double_precision_outranks_a_preferred_gpu)
     ck_assert_int_eq(chosen(list, 2, F(PROCESSOR_GPU) | F(PRECISION_DOUBLE), 0), CPU);
     assert_contains(captured_text(), "double");
     ck_assert_int_eq(chosen(list, 1, 0, 0), BEAGLE_ERROR_NO_RESOURCE);
+}
+
+START_TEST(preferred_single_precision_gives_way_to_double)
+{
+    const long precisions = F(PRECISION_SINGLE) | F(PRECISION_DOUBLE);
+    BeagleInstanceDetails details;
+    setenv("MOCK_REFUSE_SINGLE", "yes", 1);
+    capture_stderr();
+    ck_assert_int_eq(chosen(NULL, 0, 0, F(PRECISION_SINGLE)), BEAGLE_ERROR_NO_RESOURCE);
+    assert_contains(captured_text(), "resource 0 (CPU): cpu:0: this shape needs doubles");
+
+    ck_assert_int_ge(create_with(INTS(CUDA_CARD), 1, F(PRECISION_SINGLE), 0, &details), 0);
+    ck_assert_int_eq(details.resourceNumber, CUDA_CARD);
+    ck_assert_int_eq(details.flags & precisions, F(PRECISION_DOUBLE));
+    ck_assert_str_eq(details.implName, "hmsx-gpu-double");
 }
 
 START_TEST(a_preferred_device_gives_way_and_a_required_one_is_refused)
@@ -165,6 +182,44 @@ START_TEST(a_failed_device_is_a_general_error)
     assert_success(beagleFinalizeInstance(id));
 }
 
+/* ---- A host that also uses the native API, and destroys a handle that is the front's ---- */
+
+static hmsx_instance latest_handle;
+static bool destroys_next_handle;
+
+/* The front calls this in place of the library's, as soon as it has a handle. */
+hmsx_status hmsx_get_details(hmsx_instance instance, hmsx_details *details)
+{
+    latest_handle = instance;
+    if (destroys_next_handle)
+        assert_ok(hmsx_destroy(instance));
+    destroys_next_handle = false;
+    __typeof__(&hmsx_get_details) real = dlsym(RTLD_NEXT, "hmsx_get_details");
+    return real(instance, details);
+}
+
+START_TEST(a_handle_is_destroyed_during_creation)
+{
+    destroys_next_handle = true;
+    capture_stderr();
+    ck_assert_int_eq(chosen(NULL, 0, 0, 0), BEAGLE_ERROR_NO_RESOURCE);
+    assert_contains(captured_text(), "was destroyed, or never existed");
+    ck_assert_int_eq(chosen(NULL, 0, 0, 0), CPU);
+}
+
+START_TEST(a_handle_is_destroyed_later)
+{
+    double values[2 * 4 * 4] = {0};
+    int kept = create_with(NULL, 0, 0, 0, NULL), robbed = create_with(NULL, 0, 0, 0, NULL);
+    assert_ok(hmsx_destroy(latest_handle));
+    capture_stderr();
+    ck_assert_int_eq(beagleSetTransitionMatrix(robbed, 0, values, 1),
+                     BEAGLE_ERROR_UNINITIALIZED_INSTANCE);
+    assert_contains(captured_text(), "was destroyed, or never existed");
+    assert_success(beagleFinalizeInstance(robbed));
+    assert_success(beagleSetTransitionMatrix(kept, 0, values, 1));
+}
+
 Suite *test_suite(void)
 {
     TCase *tests = tcase_create("resources");
@@ -173,11 +228,14 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_cpu_instance_probes_no_gpu);
     tcase_add_test(tests, flags_and_numbers_choose);
     tcase_add_test(tests, double_precision_outranks_a_preferred_gpu);
+    tcase_add_test(tests, preferred_single_precision_gives_way_to_double);
     tcase_add_test(tests, a_preferred_device_gives_way_and_a_required_one_is_refused);
     tcase_add_test(tests, a_resource_that_does_not_exist);
     tcase_add_test(tests, threads_are_used_only_on_request);
     tcase_add_test(tests, the_benchmark_list);
     tcase_add_test(tests, a_failed_device_is_a_general_error);
+    tcase_add_test(tests, a_handle_is_destroyed_during_creation);
+    tcase_add_test(tests, a_handle_is_destroyed_later);
     Suite *suite = suite_create("BEAGLE resources");
     suite_add_tcase(suite, tests);
     return suite;

@@ -139,6 +139,32 @@ START_TEST(a_plugin_without_devices_says_why)
     ck_assert_int_eq(spy->listings, 1);
 }
 
+START_TEST(a_device_without_kernels_gives_way)
+{
+    spy->no_kernels = true;
+    assert_no_device("spy:0", "spy:0: it has no kernel");
+    assert_ok(create_on("spy", NULL, HMSX_DOUBLE));
+    ck_assert_str_eq(details.device, "spy:2");
+    load_inputs(subject, WITH_ALL);
+    record_tree();
+    assert_root_is_right();
+}
+
+/* libltdl's list of loaders is shared by the whole process. */
+START_TEST(a_host_takes_libltdls_loader_away)
+{
+    set_path(BUILT_MOCKS, BUILT_PLUGINS);
+    ck_assert_int_eq(lt_dlinit(), 0);
+    lt_dlvtable *loader = lt_dlloader_remove("lt_dlopen");
+    ck_assert_ptr_nonnull(loader);
+    assert_no_device("reference", "hmsx-reference.so was skipped: libltdl cannot open it: ");
+
+    ck_assert_int_eq(lt_dlloader_add(loader), 0);
+    subject = create_with(WITH_ALL);
+    record_tree();
+    assert_root_is_right();
+}
+
 START_TEST(a_host_may_use_libltdl_too)
 {
     ck_assert_int_eq(lt_dlinit(), 0);
@@ -224,6 +250,8 @@ TCase *device_tests(void)
     tcase_add_test(tests, only_wanted_plugins_are_woken);
     tcase_add_loop_test(tests, plugins_skip_empty_partitions, 0, 2);
     tcase_add_test(tests, a_plugin_without_devices_says_why);
+    tcase_add_test(tests, a_device_without_kernels_gives_way);
+    tcase_add_test(tests, a_host_takes_libltdls_loader_away);
     tcase_add_test(tests, a_host_may_use_libltdl_too);
     tcase_add_test(tests, devices_give_way_in_order);
     tcase_add_test(tests, auto_takes_the_fastest_and_remembers);

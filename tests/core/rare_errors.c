@@ -70,6 +70,21 @@ START_TEST(a_failed_plan_taints_its_combinations)
     assert_fails(hmsx_get_matrix(subject, 1, values, MATRIX_SIZE), HMSX_ERROR_MEMORY, "planted");
 }
 
+START_TEST(a_bad_length_comes_with_eigen_systems_by_category)
+{
+    double values[MATRIX_SIZE];
+    /* One comes before the list of eigen systems is queued, and one after. */
+    const hmsx_matrix_update updates[] = {{1, 0, 0, 0, NAN}, {2, 0, 0, 0, 0.1}, {3, 0, 0, 0, NAN}};
+    assert_ok(hmsx_update_matrices_by_category(subject, INTS(0, 0), CATEGORIES, updates, 3));
+    assert_fails(hmsx_get_matrix(subject, 1, values, MATRIX_SIZE), HMSX_ERROR_NOT_FINITE,
+                 "the length for matrix 1 is NaN");
+    assert_ok(hmsx_get_matrix(subject, 2, values, MATRIX_SIZE));
+    assert_fails(hmsx_get_matrix(subject, 3, values, MATRIX_SIZE), HMSX_ERROR_NOT_FINITE,
+                 "the length for matrix 3 is NaN");
+    record_tree();
+    assert_root_is_right();
+}
+
 START_TEST(a_trial_fails)
 {
     double seconds;
@@ -107,6 +122,7 @@ TCase *rare_error_tests(void)
     tcase_add_test(tests, the_sum_over_partitions_overflows);
     tcase_add_test(tests, impossible_sites_have_no_derivatives);
     tcase_add_test(tests, a_failed_plan_taints_its_combinations);
+    tcase_add_test(tests, a_bad_length_comes_with_eigen_systems_by_category);
     tcase_add_test(tests, a_trial_fails);
     tcase_add_test(tests, an_instance_without_tips_has_none_to_set);
     return tests;

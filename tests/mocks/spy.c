@@ -29,7 +29,7 @@ static hmsx_status planted(_Atomic hmsx_status *next)
 static hmsx_status list_devices(const hmsx_host *host, const char *folder,
                                 const hmsx_plugin_device **devices, size_t *count)
 {
-    static const hmsx_plugin_device own[] = {
+    static hmsx_plugin_device own[] = {
         {"slow", "wide narrow", NULL, 0, HMSX_DEVICE_DOUBLE | HMSX_DEVICE_THREADS},
         {"unusable", "wide", "its fan is stuck", 0, HMSX_DEVICE_DOUBLE},
         {"quick", "wide", NULL, 0, HMSX_DEVICE_DOUBLE},
@@ -43,6 +43,8 @@ static hmsx_status list_devices(const hmsx_host *host, const char *folder,
     reference = module ? dlsym(module, "hmsx_plugin_entry") : NULL;
     if (!reference || reference->list_devices(host, folder, devices, count) != HMSX_OK)
         return host->fail(HMSX_ERROR_NO_DEVICE, "the reference plugin is missing");
+    if (hmsx_spy.no_kernels)
+        own[0].kernels = own[0].description = NULL;
     *devices = own;
     *count = sizeof own / sizeof own[0];
     return HMSX_OK;

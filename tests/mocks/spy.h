@@ -22,6 +22,7 @@ typedef struct spy_log {
     uint64_t least_memory;
     unsigned slow_microseconds; /* Added to each plan on device 0. */
     bool no_driver;
+    bool no_kernels; /* Device 0 lists none. */
     void (*during_run)(void);
 } spy_log;
 

@@ -1,4 +1,5 @@
 unit_tests += tests/soak/soak
+tests_soak_soak_SOURCES = tests/soak/soak.c tests/beagle/twin.c
 tests_soak_soak_CPPFLAGS = $(host_test_cppflags)
 tests_soak_soak_LDADD = $(client_libs) tests/hosts/libprocess.la $(test_libs)
 

@@ -1,4 +1,5 @@
 /* Long use leaves memory, threads and descriptors flat. HMSX_TEST_LONG selects the full lengths. */
+#include "tests/beagle/twin.h"
 #include "tests/hosts/client.h"
 #include "tests/hosts/process.h"
 #include "tests/support/allocate.h"
@@ -73,7 +74,9 @@ START_TEST(the_front_fills_its_table)
         if (create_smallest() != expected)
             ck_abort_msg("instance %d was not created", expected);
     }
+    capture_stderr();
     ck_assert_int_eq(create_smallest(), BEAGLE_ERROR_OUT_OF_MEMORY);
+    assert_contains(captured_text(), "a process can have 65536 instances at once");
     ck_assert_int_eq(beagleFinalizeInstance(FREED), BEAGLE_SUCCESS);
     ck_assert_int_eq(create_smallest(), MOST + FREED);
     ck_assert_int_eq(beagleFinalizeInstance(FREED), BEAGLE_ERROR_UNINITIALIZED_INSTANCE);
@@ -158,13 +161,17 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("soak");
     /* Sanitizers hold freed memory back. */
     tcase_set_tags(cases, "footprint");
-    if (is_long()) {
+    if (is_long())
         tcase_set_timeout(cases, 3600);
-        tcase_add_test(cases, the_front_fills_its_table);
-    }
     tcase_add_loop_test(cases, instances_are_created_and_closed, 0, INTERFACES);
     tcase_add_test(cases, the_topology_keeps_changing);
     Suite *suite = suite_create("soak");
     suite_add_tcase(suite, cases);
+    if (is_long()) {
+        TCase *table = tcase_create("table");
+        tcase_set_tags(table, "footprint");
+        tcase_add_test(table, the_front_fills_its_table);
+        suite_add_tcase(suite, table);
+    }
     return suite;
 }
