@@ -6,6 +6,7 @@
 #include <locale.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@
 static pthread_key_t message_key;
 static bool have_key;
 static char lost_message[] = "there was no memory left for the error's message";
+static atomic_bool any_was_lost; /* In a thread that had no room even to note that. */
 
 static void free_message(void *message)
 {
@@ -37,6 +39,7 @@ static char *message_buffer(void)
     if (pthread_setspecific(message_key, buffer ? buffer : lost_message) == 0)
         return buffer;
     free(buffer);
+    any_was_lost = true;
     return NULL;
 }
 
@@ -94,9 +97,11 @@ void explain_entry(const char *array, size_t position, const char *field, int32_
 const char *hmsx_last_error(void)
 {
     if (!have_key)
-        return lost_message;
+        return "there was no pthread key left for errors' messages when hmsx was loaded";
     const char *message = pthread_getspecific(message_key);
-    return message ? message : "";
+    if (message)
+        return message;
+    return any_was_lost ? lost_message : "";
 }
 
 const char *hmsx_status_text(hmsx_status status)

@@ -1,6 +1,8 @@
 /* Opens one plugin file, or says why it cannot be used. */
 #include "registry.h"
 
+#include "errors.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -9,6 +11,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -126,6 +129,26 @@ static bool has_every_function(const hmsx_plugin *entry)
     return entry->list_devices && entry->check && entry->create && entry->destroy &&
            entry->get_usage && entry->set_partitions && entry->set_buffer && entry->get_buffer &&
            entry->set_matrix && entry->get_matrix && entry->run && entry->get_sites;
+}
+
+/*
+ * GCC's OpenMP runtime, which loads with the CPU plugin, exits if it gets no memory or no key. And
+ * dlopen() reports a lack of address space as it does a bad file, which would never be tried again.
+ */
+hmsx_status check_room_to_load(const char *path)
+{
+    enum { ROOM_BYTES = 16 << 20 };
+    void *room = mmap(NULL, ROOM_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return FAIL(HMSX_ERROR_MEMORY, "loading %s needs %d MiB of free memory", path,
+                    ROOM_BYTES >> 20);
+    munmap(room, ROOM_BYTES);
+
+    pthread_key_t key;
+    if (pthread_key_create(&key, NULL) != 0)
+        return FAIL(HMSX_ERROR_MEMORY, "there is no pthread key left to load %s", path);
+    pthread_key_delete(key);
+    return HMSX_OK;
 }
 
 const hmsx_plugin *load_plugin(const char *path, const char *name, char problem[PROBLEM_SIZE])

@@ -195,8 +195,10 @@ static hmsx_status name_devices(plugin *self)
 /* If memory runs out, a later call takes up where this one stopped. */
 static hmsx_status wake(plugin *self)
 {
-    if (!self->entry)
+    if (!self->entry) {
+        TRY(check_room_to_load(self->path));
         self->entry = load_plugin(self->path, self->name, self->problem);
+    }
     if (!self->entry && !self->problem[0])
         return FAIL(HMSX_ERROR_MEMORY, "there is no memory to load %s", self->path);
     if (self->entry && !self->listed)

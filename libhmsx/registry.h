@@ -43,6 +43,9 @@ const char *registry_folder(void);
 /* Loads a plugin and lists its devices, once. A fault of the plugin's goes in its `problem`. */
 hmsx_status plugin_wake(plugin *self);
 
+/* Call it before load_plugin(). It keeps nothing, so another thread may yet take the room. */
+hmsx_status check_room_to_load(const char *path);
+
 /*
  * Opens a plugin's file. NULL comes with the reason in `problem`; or, if memory ran out and a later
  * try may do better, with `problem` empty.

@@ -13,11 +13,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 enum {
     KIB = 1024,
     LEADER_STACK_BYTES = 1024 * KIB,
+    RUNTIME_HEAP_BYTES = 2048 * KIB,
     SMALLEST_STACK_BYTES = 128 * KIB,
     SPARE_THREADS = 4, /* Room for what the host starts while the team opens. */
     AFFINITY_SETS = 8  /* Each covers 1,024 processors. */
@@ -148,6 +150,14 @@ static int safe_thread_count(int wanted)
     return possible == wanted + SPARE_THREADS ? wanted : smaller(wanted, possible / 2);
 }
 
+/* It also ends the process if one of its small allocations fails. */
+static bool runtime_has_room(void)
+{
+    void *room =
+        mmap(NULL, RUNTIME_HEAP_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, RUNTIME_HEAP_BYTES) == 0;
+}
+
 /* ---- The team ---- */
 
 /* Members may run wherever the first caller or the main thread may. */
@@ -159,28 +169,35 @@ static void choose_affinity(void)
         CPU_OR_S(sizeof affinity, affinity, affinity, main_affinity);
 }
 
+static _Noreturn void serve(int member, int count)
+{
+    /* Under OMP_PROC_BIND, the teams of all processes would be tied to the same cores. */
+    sched_setaffinity(0, sizeof affinity, affinity);
+    pthread_setname_np(pthread_self(), "hmsx-team");
+    /* The last to arrive opens the team: at exit, libomp frees what a starting thread needs. */
+    if (atomic_fetch_add(&arrivals, 1) + 1 == count) {
+        atomic_store(&member_count, count);
+        sem_post(&opened);
+    }
+    team_member_serve(member, count);
+}
+
 static void *lead_team(void *unused)
 {
     (void)unused;
     choose_affinity();
-    int others = safe_thread_count(smaller(wanted_members, omp_get_thread_limit()) - 1);
+    int others = 0;
+    if (runtime_has_room())
+        others = safe_thread_count(smaller(wanted_members, omp_get_thread_limit()) - 1);
+    /* The C library keeps the probes' stacks, which may have taken that room. */
+    if (others == 0 || !runtime_has_room())
+        serve(0, 1);
+
     /* These two settings hold for this thread only. */
     omp_set_dynamic(0);
     omp_set_num_threads(1 + others);
-
 #pragma omp parallel
-    {
-        /* Under OMP_PROC_BIND, the teams of all processes would be tied to the same cores. */
-        sched_setaffinity(0, sizeof affinity, affinity);
-        pthread_setname_np(pthread_self(), "hmsx-team");
-        /* The last to arrive opens the team: at exit, libomp frees what a starting thread needs. */
-        int member = omp_get_thread_num(), count = omp_get_num_threads();
-        if (atomic_fetch_add(&arrivals, 1) + 1 == count) {
-            atomic_store(&member_count, count);
-            sem_post(&opened);
-        }
-        team_member_serve(member, count);
-    }
+    serve(omp_get_thread_num(), omp_get_num_threads());
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "hosts.h"
 #include "process.h"
 
+#include <libhmsbeagle/beagle.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -72,6 +73,58 @@ START_TEST(instances_come_and_go_while_others_run)
     task = exercise_create(_i, threaded_problem);
     run_workers(keep_one_and_replace_others);
     ck_assert_int_eq(faults, 0);
+}
+
+static bool ask_for_threads(const client *asker, int count)
+{
+    return asker->kind == FRONT ? beagleSetCPUThreadCount(asker->number, count) == BEAGLE_SUCCESS
+                                : hmsx_set_thread_limit(asker->handle, count) == HMSX_OK;
+}
+
+static void *do_nothing(void *unused)
+{
+    return unused;
+}
+
+/* As BEAST uses one for each partition. Every other one asks for far more threads than exist. */
+START_TEST(many_instances_share_the_processors)
+{
+    enum { INSTANCES = 150, TOO_MANY_THREADS = 100000 };
+    run_workers(do_nothing); /* ThreadSanitizer starts a thread of its own with the first. */
+    long hosts_threads = process_threads();
+    task = (exercise){.kind = _i, .data = problem_create(threaded_problem, 5)};
+    task.expected = answer_create(&task.data);
+    client alone, all[INSTANCES];
+    ck_assert(client_open(&alone, _i, &task.data) && ask_for_threads(&alone, 1));
+    ck_assert(client_evaluate(&alone, &task.expected) && client_close(&alone));
+    ck_assert(agrees_with_oracle(&task.data, &task.expected));
+
+    for (int i = 0; i < INSTANCES; i++) {
+        ck_assert(client_open(&all[i], _i, &task.data));
+        ck_assert(i % 2 == 0 || ask_for_threads(&all[i], TOO_MANY_THREADS));
+    }
+    long most_threads = hosts_threads + process_processors() - 1;
+    for (int turn = 0; turn < 2 * INSTANCES; turn++) {
+        ck_assert(client_repeats(&all[turn % INSTANCES], &task.expected));
+        ck_assert_int_le(process_threads(), most_threads);
+    }
+    for (int i = 0; i < INSTANCES; i++)
+        ck_assert(client_close(&all[i]));
+}
+
+/* A thread that spun would use all of the sleep, or on a busy machine its share. */
+START_TEST(an_idle_process_uses_no_processor_time)
+{
+    enum { SETTLING_MICROSECONDS = 100000, SLEEP_MICROSECONDS = 500000 };
+    task = exercise_create(_i, threaded_problem);
+    client kept;
+    ck_assert(client_open(&kept, task.kind, &task.data) && client_repeats(&kept, &task.expected));
+
+    usleep(SETTLING_MICROSECONDS);
+    long before = process_used_microseconds();
+    usleep(SLEEP_MICROSECONDS);
+    ck_assert_int_lt(process_used_microseconds() - before, SLEEP_MICROSECONDS / 100);
+    ck_assert(client_repeats(&kept, &task.expected) && client_close(&kept));
 }
 
 static int garbage[2]; /* A pipe of clients. */
@@ -160,6 +213,8 @@ TCase *thread_cases(void)
     tcase_add_loop_test(cases, the_problem_is_large_enough_for_threads, 0, INTERFACES);
     tcase_add_loop_test(cases, all_threads_come_first_at_once, 0, INTERFACES);
     tcase_add_loop_test(cases, instances_come_and_go_while_others_run, 0, INTERFACES);
+    tcase_add_loop_test(cases, many_instances_share_the_processors, 0, INTERFACES);
+    tcase_add_loop_test(cases, an_idle_process_uses_no_processor_time, 0, INTERFACES);
     tcase_add_loop_test(cases, a_finalizer_closes_what_other_threads_made, 0, INTERFACES);
 #ifdef _OPENMP
     tcase_add_loop_test(cases, inside_the_hosts_openmp_region, 0, INTERFACES);

@@ -4,6 +4,8 @@
 #include "tests/support/suite.h"
 
 #include <dlfcn.h>
+#include <libhmsbeagle/beagle.h>
+#include <limits.h>
 #include <link.h>
 #include <ltdl.h>
 #include <pthread.h>
@@ -99,6 +101,45 @@ START_TEST(no_library_has_thread_local_variables)
     ck_assert_int_ge(count, 4); /* The core, the front and two plugins. */
 }
 
+/* ---- A host that has taken every key for thread-specific data ---- */
+
+static pthread_key_t keys[PTHREAD_KEYS_MAX];
+
+static int take_all_keys(void)
+{
+    int count = 0;
+    while (count < PTHREAD_KEYS_MAX && pthread_key_create(&keys[count], NULL) == 0)
+        count++;
+    return count;
+}
+
+#define FIND(module, function) ((__typeof__(&(function)))dlsym(module, #function))
+
+/* GCC's OpenMP runtime would exit as it loaded. Messages need a key when the libraries load. */
+START_TEST(no_key_is_left)
+{
+    bool from_the_start = _i;
+    setenv("HMSX_SKIP_DRIVERS", "cuda,opencl", 1);
+    int key_count = from_the_start ? take_all_keys() : 0;
+    void *module = dlopen(BUILT_EXTENSION, RTLD_NOW);
+    ck_assert_msg(module, "%s", dlerror());
+    if (!from_the_start)
+        key_count = take_all_keys();
+
+    hmsx_config config = {sizeof config, .tip_count = 2, .state_count = 4, .pattern_count = 1};
+    hmsx_instance instance;
+    ck_assert_int_eq(FIND(module, hmsx_create)(&config, &instance), HMSX_ERROR_MEMORY);
+    const char *message = FIND(module, hmsx_last_error)();
+    ck_assert_msg(strstr(message, "no pthread key left"), "%s", message);
+
+    while (key_count > 0)
+        pthread_key_delete(keys[--key_count]);
+    ck_assert(FIND(module, extension_work)(false));
+    const void *ranking = FIND(module, beagleGetBenchmarkedResourceList)(2, 2, 4, 1, 1, &(int){0},
+                                                                         1, 0, 0, 1, 1, 0, 0);
+    ck_assert_int_eq(ranking == NULL, from_the_start);
+}
+
 Suite *test_suite(void)
 {
     TCase *cases = tcase_create("unloading");
@@ -106,6 +147,7 @@ Suite *test_suite(void)
     tcase_add_test(cases, callbacks_outlive_unloading);
     tcase_add_test(cases, a_host_that_loads_hmsx_with_its_own_libltdl);
     tcase_add_test(cases, no_library_has_thread_local_variables);
+    tcase_add_loop_test(cases, no_key_is_left, 0, 2);
     Suite *suite = suite_create("unloading");
     suite_add_tcase(suite, cases);
     return suite;

@@ -1,10 +1,11 @@
 /* Work goes on when threads cannot be had. */
 #include "jobs.h"
+#include "tests/hosts/process.h"
 
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void check_jobs(void)
@@ -53,18 +54,50 @@ END_TEST
 /* Each stack takes address space. */
 START_TEST(under_a_limit_on_address_space)
 {
-    char text[64];
-    FILE *statm = fopen("/proc/self/statm", "r");
-    ck_assert_ptr_nonnull(statm);
-    ck_assert_ptr_nonnull(fgets(text, sizeof text, statm));
-    fclose(statm);
-    rlim_t used = strtoull(text, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
+    rlim_t used = (rlim_t)process_mapped_kib() * 1024;
     rlim_t allowed = used + ((rlim_t)1 << (20 + _i));
     struct rlimit limit = {allowed, allowed};
     ck_assert_int_eq(setrlimit(RLIMIT_AS, &limit), 0);
 
     team_set_budget(64);
     check_jobs();
+}
+END_TEST
+
+static void count_task(void *done, size_t index, int lane)
+{
+    (void)index, (void)lane;
+    ++*(atomic_int *)done;
+}
+
+static bool works_within(size_t room)
+{
+    enum { TASKS = 16 };
+    atomic_int done = 0;
+    team_set_budget(8);
+    process_leave_room(room);
+    team_run(count_task, &done, TASKS, TASKS);
+    process_lift_limit();
+    return done == TASKS;
+}
+
+/* The leader's stack and those of `_i` more threads fit, with next to nothing for the runtime. */
+START_TEST(when_stacks_take_the_last_of_the_address_space)
+{
+    enum { LEADER_STACK_BYTES = 1 << 20, PAGES = 64 };
+    size_t stack_bytes, page = (size_t)sysconf(_SC_PAGESIZE);
+    pthread_attr_t defaults;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(&defaults, &stack_bytes);
+    pthread_attr_destroy(&defaults);
+    for (size_t pages = 0; pages < PAGES; pages++) {
+        pid_t child = fork();
+        if (child == 0)
+            _exit(!works_within(LEADER_STACK_BYTES + _i * stack_bytes + pages * page));
+        int status;
+        ck_assert_int_eq(waitpid(child, &status, 0), child);
+        ck_assert_msg(status == 0, "with %zu pages to spare, the status is %#x", pages, status);
+    }
 }
 END_TEST
 
@@ -75,5 +108,6 @@ TCase *limit_cases(void)
     tcase_set_tags(cases, "limits");
     tcase_add_loop_test(cases, under_a_limit_on_threads, 1, 22);
     tcase_add_loop_test(cases, under_a_limit_on_address_space, 0, 13);
+    tcase_add_loop_test(cases, when_stacks_take_the_last_of_the_address_space, 0, 5);
     return cases;
 }

@@ -5,7 +5,7 @@ tests_team_team_SOURCES = \
     tests/team/pacing.c plugins/cpu/pacing.c
 tests_team_team_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)
 tests_team_team_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
-tests_team_team_LDADD = tests/support/libsuite.la plugins/cpu/libteam.la -lm
+tests_team_team_LDADD = tests/support/libsuite.la tests/hosts/libprocess.la plugins/cpu/libteam.la -lm
 
 unit_tests += tests/team/loading
 tests_team_loading_LDADD = $(test_libs)
