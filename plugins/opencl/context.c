@@ -1,5 +1,6 @@
 #include "context.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,10 @@ static hmsx_status find_device(card_context *card, cl_platform_id *platform)
     }
     if (asked && facts->number < device_count) {
         card->id = devices[facts->number];
+        errno = 0;
         asked = opencl_get_name(card->id, name, problem);
+        if (!asked && errno == ENOMEM)
+            return fail_for_host_memory();
     }
     if (!asked)
         return gpu_host->fail(HMSX_ERROR_DEVICE, "%s", problem);

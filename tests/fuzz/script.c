@@ -182,6 +182,7 @@ script *script_of_analysis(script_shape shape, bool through_front)
     write_branch_change(&self);
     write_every_gradient(&self);
     write_tree_query(&self, CALL_EDGE_DERIVATIVES, true);
+    write_preorder_pass(&self); /* So that cross products are the first to need it. */
     write_tree_query(&self, CALL_CROSS_PRODUCTS, false);
 
     write_preorder_pass(&self);

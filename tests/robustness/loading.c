@@ -1,10 +1,13 @@
 /* Memory runs out, for the C library and the loader too, during a process's first use of hmsx. */
 #include "robustness.h"
+#include "tests/hosts/process.h"
 
 #include <libhmsbeagle/beagle.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { KIB = 1024, MIB = KIB * KIB };
 
 /* How a child ends; unlike any status that a library would exit with. */
 enum { RECOVERED = 40, NEVER_SHORT, WRONG_STATUS, NOT_RECOVERED };
@@ -42,12 +45,8 @@ static hmsx_status use_front(void)
 
 static hmsx_status (*const uses[])(void) = {use_cpu, use_reference, use_front};
 
-static int first_use(hmsx_status (*use)(void), long granted, bool lasting)
+static int judge_first_use(hmsx_status (*use)(void), hmsx_status status)
 {
-    shortage_begin(SHORT_EVERYWHERE, granted, lasting);
-    hmsx_status status = use();
-    if (!shortage_end() && status == HMSX_OK)
-        return NEVER_SHORT;
     int outcome = status != HMSX_OK && status != HMSX_ERROR_MEMORY ? WRONG_STATUS
                   : use() != HMSX_OK                               ? NOT_RECOVERED
                                                                    : RECOVERED;
@@ -56,7 +55,27 @@ static int first_use(hmsx_status (*use)(void), long granted, bool lasting)
     return outcome;
 }
 
-/* GCC's OpenMP runtime exits if an allocation fails while it loads. docs/errors.md says so. */
+static void end_shortage(void)
+{
+    shortage_end();
+}
+
+static int first_use(hmsx_status (*use)(void), long granted, bool lasting)
+{
+    atexit(end_shortage); /* gcov needs memory to write its counts. */
+    shortage_begin(SHORT_EVERYWHERE, granted, lasting);
+    hmsx_status status = use();
+    return !shortage_end() && status == HMSX_OK ? NEVER_SHORT : judge_first_use(use, status);
+}
+
+static int outcome_of(pid_t child)
+{
+    int ending;
+    ck_assert_int_eq(waitpid(child, &ending, 0), child);
+    return WIFEXITED(ending) ? WEXITSTATUS(ending) : -WTERMSIG(ending);
+}
+
+/* GCC's OpenMP runtime exits if memory vanishes while it loads. docs/errors.md says so. */
 static bool ended_by_libgomp(int outcome, FILE *errors)
 {
     static const char words[] = "libgomp: Out of memory";
@@ -80,9 +99,7 @@ START_TEST(first_use_can_be_repeated)
                 dup2(fileno(errors), STDERR_FILENO);
                 _exit(first_use(uses[_i], granted, lasting));
             }
-            int ending;
-            ck_assert_int_eq(waitpid(child, &ending, 0), child);
-            outcome = WIFEXITED(ending) ? WEXITSTATUS(ending) : -WTERMSIG(ending);
+            outcome = outcome_of(child);
             ck_assert_msg(outcome == RECOVERED || outcome == NEVER_SHORT ||
                               ended_by_libgomp(outcome, errors),
                           "after %ld allocations%s, the outcome is %d", granted,
@@ -93,6 +110,38 @@ START_TEST(first_use_can_be_repeated)
     ck_assert_int_gt(granted, 1);
 }
 END_TEST
+
+/* ---- Real limits, under which the runtime must not get as far as that ---- */
+
+static int first_use_within(size_t room)
+{
+    process_leave_room(room);
+    hmsx_status status = use_cpu();
+    process_lift_limit();
+    return judge_first_use(use_cpu, status);
+}
+
+START_TEST(first_use_under_any_limit_on_address_space)
+{
+    setenv("HMSX_PLUGIN_PATH", HOST_PLUGINS, 1);
+    /* Finely while the plugin and its libraries might be loading. */
+    for (size_t room = 0; room < 48 * MIB; room += room < 4 * MIB ? 16 * KIB : MIB) {
+        pid_t child = fork();
+        if (child == 0)
+            _exit(first_use_within(room));
+        int outcome = outcome_of(child);
+        ck_assert_msg(outcome == RECOVERED, "with %zu bytes, the outcome is %d", room, outcome);
+    }
+}
+END_TEST
+
+TCase *loading_limit_tests(void)
+{
+    TCase *tests = tcase_create("loading under limits");
+    tcase_set_tags(tests, "limits");
+    tcase_add_test(tests, first_use_under_any_limit_on_address_space);
+    return tests;
+}
 
 TCase *loading_tests(void)
 {

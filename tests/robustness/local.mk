@@ -1,6 +1,9 @@
 unit_tests += tests/robustness/robustness
 tests_robustness_robustness_SOURCES = \
 	tests/robustness/allocation.c \
+	tests/robustness/children.c \
+	tests/robustness/choosing.c \
+	tests/robustness/drivers.c \
 	tests/robustness/exponents.c \
 	tests/robustness/loading.c \
 	tests/robustness/robustness.c tests/robustness/robustness.h \
@@ -10,7 +13,7 @@ tests_robustness_robustness_CPPFLAGS = $(beagle_test_cppflags) \
 	-DBUILT_PLUGINS='"$(built_plugins)"' \
 	-DHOST_PLUGINS='"$(abs_top_builddir)/tests/fuzz/host-plugins"' \
 	-DUNPOOLED_PLUGIN='"$(abs_top_builddir)/tests/robustness/unpooled/$(LIBTOOL_OBJDIR)"'
-tests_robustness_robustness_LDADD = $(script_libs) $(test_libs)
+tests_robustness_robustness_LDADD = $(script_libs) tests/hosts/libprocess.la $(gpu_test_libs)
 EXTRA_tests_robustness_robustness_DEPENDENCIES = \
 	tests/fuzz/host-plugins tests/robustness/unpooled/hmsx-cpu.la
 

@@ -41,11 +41,21 @@ uint64_t budget_in_use(void)
     return strtoull(figure + strlen(words), NULL, 10);
 }
 
+/* It makes no passing assertion, since Check allocates for those. */
+void assert_blames_memory(const char *message)
+{
+    if (strstr(message, "memory") == NULL && strstr(message, "the system refused") == NULL)
+        ck_abort_msg("this does not name the cause: \"%s\"", message);
+}
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("robustness");
     suite_add_tcase(suite, allocation_tests());
+    suite_add_tcase(suite, choosing_tests());
+    suite_add_tcase(suite, driver_tests());
     suite_add_tcase(suite, loading_tests());
+    suite_add_tcase(suite, loading_limit_tests());
     suite_add_tcase(suite, exponent_tests());
     suite_add_tcase(suite, size_tests());
     return suite;

@@ -86,6 +86,11 @@ long shortage_held(void)
     return held;
 }
 
+void shortage_excuse(long blocks)
+{
+    held += blocks;
+}
+
 #if HAS_SANITIZER(thread_sanitizer, __SANITIZE_THREAD__)
 
 bool shortage_is_possible(void)

@@ -27,4 +27,7 @@ bool shortage_end(void);
 /** The followed blocks, and mapped bytes, that have not been given back. */
 long shortage_held(void);
 
+/** Counts blocks as held that a test knows were rightly never allocated. */
+void shortage_excuse(long blocks);
+
 #endif
