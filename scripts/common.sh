@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/quickstart, scripts/check and .ci/run share.
+# What the scripts in this folder and .ci/run share.
 
 source_dir=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 job_count=${HMSX_JOBS:-$(nproc)}
