@@ -60,21 +60,43 @@ void deferred_drop_inputs(struct segment *segment, struct deferred *deferred)
     deferred->parent = NULL;
 }
 
-static size_t trunk_node_bytes(const struct segment *segment, bool has_matrix)
+struct trunk_node *trunk_node_create(struct segment *segment)
 {
-    return sizeof(struct trunk_node) + (has_matrix ? segment->engine->matrix_bytes : 0);
-}
-
-struct trunk_node *trunk_node_create(struct segment *segment, const void *matrix, uint64_t version)
-{
-    struct trunk_node *node = segment_take(segment, trunk_node_bytes(segment, matrix));
+    struct trunk_node *node = segment_take(segment, sizeof *node);
     if (!node)
         return NULL;
-    *node = (struct trunk_node){.matrix_version = matrix ? version : 0, .references = 1};
-    if (matrix)
-        memcpy(node + 1, matrix, segment->engine->matrix_bytes);
+    *node = (struct trunk_node){.references = 1};
     segment->trunk_node_count++;
     return node;
+}
+
+bool trunk_node_set_matrix(struct segment *segment, struct trunk_node *node, uint64_t version,
+                           const void *values)
+{
+    struct matrix_copy **slot = &segment->matrix_copies[version % MATRIX_COPY_SLOTS];
+    if (!*slot || (*slot)->version != version) {
+        struct matrix_copy *copy =
+            segment_take(segment, sizeof *copy + segment->engine->matrix_bytes);
+        if (!copy)
+            return false;
+        *copy = (struct matrix_copy){.version = version, .link = slot};
+        memcpy(copy + 1, values, segment->engine->matrix_bytes);
+        if (*slot)
+            (*slot)->link = NULL;
+        *slot = copy;
+    }
+    node->matrix = *slot;
+    node->matrix->references++;
+    return true;
+}
+
+static void matrix_copy_release(struct segment *segment, struct matrix_copy *copy)
+{
+    if (!copy || --copy->references > 0)
+        return;
+    if (copy->link)
+        *copy->link = NULL;
+    pool_give(&segment->pool, copy, sizeof *copy + segment->engine->matrix_bytes);
 }
 
 void trunk_node_release(struct segment *segment, struct trunk_node *node)
@@ -83,7 +105,8 @@ void trunk_node_release(struct segment *segment, struct trunk_node *node)
         struct trunk_node *below = node->below;
         rows_release(segment, node->factors[0]);
         rows_release(segment, node->factors[1]);
-        pool_give(&segment->pool, node, trunk_node_bytes(segment, trunk_node_matrix(node)));
+        matrix_copy_release(segment, node->matrix);
+        pool_give(&segment->pool, node, sizeof *node);
         segment->trunk_node_count--;
         node = below;
     }

@@ -22,12 +22,19 @@ struct deferred {
     struct sweep_edge *sweep_edge; /* Scratch for link_sweep_edges. */
 };
 
-/* A post-order value with most of the tips below it; see trunk.h. The matrix to `below` follows. */
+/* A matrix as it was at one version. Its values follow. */
+struct matrix_copy {
+    _Alignas(VECTOR_ALIGNMENT) uint64_t version;
+    size_t references;
+    struct matrix_copy **link; /* Its entry in segment.matrix_copies, while it has one. */
+};
+
+/* A post-order value with most of the tips below it; see trunk.h. */
 struct trunk_node {
     /* The lighter child's edge product; and the other, if anything has needed it. */
     _Alignas(VECTOR_ALIGNMENT) struct rows *factors[2];
-    struct trunk_node *below; /* NULL at the foot, whose factors are its whole value. */
-    uint64_t matrix_version;
+    struct trunk_node *below;   /* NULL at the foot, whose factors are its whole value. */
+    struct matrix_copy *matrix; /* Of the edge to `below`. */
     size_t references, height;
     struct trunk_node *above; /* Scratch for trunk_multiply_out. */
     size_t place;             /* Scratch for migration.c, and otherwise 0. */
@@ -98,11 +105,12 @@ static inline void product_add_buffer(struct product *product, const struct buff
         product_add_rows(product, buffer->factors[f]);
 }
 
-/*
- * Returns a reference to a node without factors, or NULL. It has a copy of `matrix`, or is a foot
- * if that is NULL.
- */
-struct trunk_node *trunk_node_create(struct segment *segment, const void *matrix, uint64_t version);
+/* Returns a reference to a node without factors or matrix, or NULL. */
+struct trunk_node *trunk_node_create(struct segment *segment);
+
+/* Gives a node a copy of a matrix, which it shares with others of that version if it can. */
+bool trunk_node_set_matrix(struct segment *segment, struct trunk_node *node, uint64_t version,
+                           const void *values);
 
 static inline struct trunk_node *trunk_node_retain(struct trunk_node *node)
 {
@@ -110,9 +118,9 @@ static inline struct trunk_node *trunk_node_retain(struct trunk_node *node)
     return node;
 }
 
-static inline const void *trunk_node_matrix(const struct trunk_node *node)
+static inline void *trunk_node_matrix(const struct trunk_node *node)
 {
-    return node->matrix_version ? node + 1 : NULL;
+    return node->matrix + 1;
 }
 
 /* Returns a reference to one without rows, or NULL. It takes over the reference to `above`. */

@@ -63,8 +63,8 @@ static struct descent *origin_of(const struct walk *walk, const hmsx_component *
 static struct descent *find_follower(const struct descent *above, const struct trunk_node *node)
 {
     struct descent *descent = above->followers;
-    while (descent &&
-           (descent->beside != node->factors[0] || descent->matrix_version != node->matrix_version))
+    while (descent && (descent->beside != node->factors[0] ||
+                       descent->matrix_version != node->matrix->version))
         descent = descent->next;
     return descent;
 }
@@ -98,7 +98,7 @@ static struct descent *compute_follower(const struct walk *walk, struct descent 
     if (!above->above)
         weigh_columns(walk, origin_frequencies(above), transposed.values);
     descent->beside = rows_retain(node->factors[0]);
-    descent->matrix_version = node->matrix_version;
+    descent->matrix_version = node->matrix->version;
     descent->rows = propagate_factors(walk, descent->beside, above->rows, &transposed);
     if (descent->rows)
         return descent;

@@ -2,6 +2,7 @@
 #ifndef HMSX_CPU_DISPATCH_H
 #define HMSX_CPU_DISPATCH_H
 
+#include "common/sizes.h"
 #include "kernels/kernels.h"
 
 #include <hmsx/plugin.h>
@@ -25,16 +26,6 @@ bool list_instruction_sets(char *names, size_t size);
 
 /* shape->kernel is one of the listed names. */
 struct engine choose_engine(const hmsx_shape *shape);
-
-static inline size_t round_up(size_t value, size_t multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
-}
-
-static inline size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static inline size_t padded_states(const struct geometry *geometry)
 {

@@ -88,8 +88,9 @@ static bool copy_shapes(const struct segment *from, const struct node_table *cop
                 *link = trunk_node_retain(*copy);
                 break;
             }
-            *link = *copy = trunk_node_create(to, trunk_node_matrix(node), node->matrix_version);
-            if (!*copy)
+            *link = *copy = trunk_node_create(to);
+            if (!*copy || (node->matrix && !trunk_node_set_matrix(to, *copy, node->matrix->version,
+                                                                  trunk_node_matrix(node))))
                 return false;
             (*copy)->height = node->height;
             link = &(*copy)->below;

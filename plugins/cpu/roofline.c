@@ -7,26 +7,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { SUMS = 12, FMA_STEPS = 1 << 16, ROWS = 4096 };
 enum { CACHED_BYTES = 384 << 10, STREAMED_BYTES = 768 << 20 };
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 /* The best of many short trials, since a shared machine only ever slows one down. */
 static double best_seconds(void (*trial)(const void *), const void *context)
 {
     double best = 1e9;
-    for (const double end = now() + 1; now() < end;) {
-        const double start = now();
+    for (const double end = clock_seconds() + 1; clock_seconds() < end;) {
+        const double start = clock_seconds();
         trial(context);
-        const double taken = now() - start;
+        const double taken = clock_seconds() - start;
         best = taken < best ? taken : best;
     }
     return best;

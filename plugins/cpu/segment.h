@@ -22,6 +22,8 @@ struct rows {
     struct rows *next, **link;
 };
 
+enum { MATRIX_COPY_SLOTS = 127 };
+
 struct segment {
     _Alignas(VECTOR_ALIGNMENT) const struct engine *engine;
     size_t partition;
@@ -30,6 +32,7 @@ struct segment {
     struct buffer *buffers;
     size_t buffer_count;
     size_t trunk_node_count;
+    struct matrix_copy *matrix_copies[MATRIX_COPY_SLOTS]; /* Recent ones, by version. */
     struct descent *origins; /* Of the descents that buffers hold; see buffer.h. */
     struct class_cache classes;
     struct pool pool;

@@ -6,7 +6,8 @@
 #include <sys/resource.h>
 
 /* Long enough to bridge a sampler's gap between two evaluations. */
-#define MEMBER_SPIN_TIME (80 * MICROSECOND)
+#define LEAST_SPIN_TIME (80 * MICROSECOND)
+#define MOST_SPIN_TIME (2 * MILLISECOND)
 /* A waiting caller spins until the first of these, yields until the second, and then sleeps. */
 #define CALLER_SPIN_TIME (20 * MICROSECOND)
 #define CALLER_YIELD_TIME (300 * MICROSECOND)
@@ -91,6 +92,17 @@ static bool preempted_since_last_asked(long *preemption_count)
     return true;
 }
 
+/*
+ * The other lanes of a job may take as long again as a member's own, and waking it would cost more
+ * than many tasks do. So it earns time to spin by working, and never spins longer than it has
+ * worked.
+ */
+static nanoseconds spin_time_after(nanoseconds left, nanoseconds worked)
+{
+    const nanoseconds earned = (left > 0 ? left : 0) + worked;
+    return earned < MOST_SPIN_TIME ? earned : MOST_SPIN_TIME;
+}
+
 _Noreturn void team_member_serve(int member, int member_count)
 {
     struct mailbox *box = &mailboxes[member];
@@ -98,10 +110,12 @@ _Noreturn void team_member_serve(int member, int member_count)
     (void)float_mode_enter();
 
     sleep_until_called(box, member_count);
-    for (;;) {
-        if (!spin_while(box, IDLE, clock_now() + MEMBER_SPIN_TIME)) {
+    for (nanoseconds spin_end = 0;;) {
+        const nanoseconds least_end = clock_now() + LEAST_SPIN_TIME;
+        if (!spin_while(box, IDLE, spin_end > least_end ? spin_end : least_end)) {
             sleep_until_called(box, member_count);
         } else if (change_state(box, OFFERED, WORKING)) {
+            const nanoseconds start = clock_now();
             struct job job = box->job;
             job_work(&job, box->lane);
             if (!change_state(box, WORKING, IDLE)) {
@@ -109,6 +123,8 @@ _Noreturn void team_member_serve(int member, int member_count)
                 atomic_store(&box->state, IDLE);
                 futex_wake(&box->state);
             }
+            const nanoseconds end = clock_now();
+            spin_end = end + spin_time_after(spin_end - start, end - start);
         }
     }
 }

@@ -25,7 +25,7 @@ static struct trunk_node *node_of_child(const struct walk *walk, int32_t index)
     if (child->trunk && child->trunk->height < segment->buffer_count)
         return trunk_node_retain(child->trunk);
 
-    struct trunk_node *foot = resolve(walk, index) ? trunk_node_create(segment, NULL, 0) : NULL;
+    struct trunk_node *foot = resolve(walk, index) ? trunk_node_create(segment) : NULL;
     for (int f = 0; foot && f < 2; f++)
         foot->factors[f] = retain_if_set(child->factors[f]);
     return foot;
@@ -42,9 +42,9 @@ bool trunk_extend(const struct walk *walk, const hmsx_partials_step *step)
     const struct matrix *matrix =
         &walk->matrices[first_is_heavy ? step->first_matrix : step->second_matrix];
 
-    struct trunk_node *node = trunk_node_create(segment, matrix->values, matrix->version);
-    if (!node || !resolve(walk, light) ||
-        !(node->factors[0] = edge_product(walk, light, light_matrix)) ||
+    struct trunk_node *node = trunk_node_create(segment);
+    if (!node || !trunk_node_set_matrix(segment, node, matrix->version, matrix->values) ||
+        !resolve(walk, light) || !(node->factors[0] = edge_product(walk, light, light_matrix)) ||
         !(node->below = node_of_child(walk, heavy))) {
         trunk_node_release(segment, node);
         return false;
@@ -78,7 +78,7 @@ bool trunk_multiply_out(const struct walk *walk, struct buffer *buffer)
         node->below->above = node;
 
     for (; node->above; node = node->above) {
-        const struct matrix matrix = {.values = (void *)trunk_node_matrix(node->above)};
+        const struct matrix matrix = {.values = trunk_node_matrix(node->above)};
         node->above->factors[1] =
             propagate_factors(walk, node->factors[0], node->factors[1], &matrix);
         if (!node->above->factors[1])
