@@ -2,6 +2,7 @@
  * Measures one core's peaks of arithmetic and bandwidth, and the share of them that the pruning
  * kernels reach. `make roofline` builds and runs it; it is not installed.
  */
+#include "common/clock.h"
 #include "workspace.h"
 
 #include <stdio.h>

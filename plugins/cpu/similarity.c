@@ -1,7 +1,7 @@
 /*
  * Most repeats are subtrees that hold only a site's commonest state, or nearly so. Sorting by that
- * state keeps them together. Within a group the order stays, so that fast and slow sites remain
- * mixed and segments cost about the same.
+ * state keeps them together. Within a group, short runs of patterns are scattered, so that fast and
+ * slow sites are mixed and segments cost about the same, even if the client has sorted them.
  */
 #include "similarity.h"
 
@@ -42,10 +42,22 @@ static void vote(const struct segment *segment, const struct rows *tip, struct b
     }
 }
 
+/* Multiples of the golden ratio spread more evenly than random numbers do. */
+static uint32_t scattered_place(int32_t pattern)
+{
+    enum { RUN_PATTERNS = 8 };
+    return (uint32_t)(pattern / RUN_PATTERNS) * UINT32_C(0x9e3779b1);
+}
+
 static int by_state(const void *first, const void *second)
 {
     const struct ballot *a = first, *b = second;
-    return a->state != b->state ? a->state - b->state : a->pattern - b->pattern;
+    if (a->state != b->state)
+        return a->state - b->state;
+    const uint32_t a_place = scattered_place(a->pattern), b_place = scattered_place(b->pattern);
+    if (a_place != b_place)
+        return a_place < b_place ? -1 : 1;
+    return a->pattern - b->pattern;
 }
 
 bool sort_by_similarity(hmsx_state *state, int32_t *pattern_at)
