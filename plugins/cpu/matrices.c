@@ -16,9 +16,16 @@ static size_t slot_bytes(const struct engine *engine)
     return round_up(engine->matrix_bytes, VECTOR_ALIGNMENT);
 }
 
+/* Factors lie apart, so that the pages of the full matrices need never be touched. */
+static size_t factored_slot_bytes(const struct engine *engine)
+{
+    return factored_bytes(padded_states(&engine->geometry), engine->geometry.categories);
+}
+
 uint64_t matrix_store_bytes(const struct engine *engine, const hmsx_shape *shape)
 {
-    return (uint64_t)shape->matrix_count * (slot_bytes(engine) + sizeof(struct matrix)) +
+    const size_t factors = suits_factors(engine, shape) ? factored_slot_bytes(engine) : 0;
+    return (uint64_t)shape->matrix_count * (slot_bytes(engine) + factors + sizeof(struct matrix)) +
            (uint64_t)shape->model_count * sizeof(struct prepared_eigen *);
 }
 
@@ -34,6 +41,9 @@ bool matrix_store_init(struct matrix_store *store, struct account *account,
         .eigens = account_allocate_zeroed(account, models * sizeof(struct prepared_eigen *)),
         .keeps_factors = suits_factors(engine, shape),
     };
+    if (store->keeps_factors &&
+        !(store->factors = account_allocate(account, count * factored_slot_bytes(engine))))
+        return false;
     store->matrix_count = store->matrices ? count : 0;
     store->eigen_count = store->eigens ? models : 0;
     return store->matrices && store->values && store->eigens;
@@ -46,6 +56,7 @@ void matrix_store_free(struct matrix_store *store)
     for (size_t i = 0; i < store->eigen_count; i++)
         eigen_release(store->account, store->eigens[i]);
     account_free(store->account, store->eigens);
+    account_free(store->account, store->factors);
     account_free(store->account, store->values);
     account_free(store->account, store->matrices);
 }
@@ -61,11 +72,14 @@ void *matrix_renew(struct matrix_store *store, int32_t index, double row_sum)
 
 void matrix_renew_factored(struct matrix_store *store, int32_t index, struct prepared_eigen *eigen)
 {
-    struct factored_matrix *factored = matrix_renew(store, index, 1);
+    matrix_renew(store, index, 1);
+    struct factored_matrix *factored =
+        (void *)(store->factors + (size_t)index * factored_slot_bytes(store->engine));
     *factored = (struct factored_matrix){eigen->inverse, eigen->vectors, eigen->start,
                                          eigen->is_complex ? eigen->partners : NULL,
                                          padded_states(&store->engine->geometry)};
     eigen->references++;
+    store->matrices[index].values = factored;
     store->matrices[index].eigen = eigen;
 }
 

@@ -21,7 +21,7 @@ struct matrix_store {
     const struct engine *engine;
     struct account *account;
     struct matrix *matrices;
-    char *values;
+    char *values, *factors;
     struct prepared_eigen **eigens;
     size_t matrix_count, eigen_count;
     uint64_t version;

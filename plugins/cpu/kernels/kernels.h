@@ -77,11 +77,18 @@ struct factored_category {
     bool *from_start;
 };
 
+/* The bytes of the header and of so many categories. */
+static inline size_t factored_bytes(size_t padded_states, size_t categories)
+{
+    return sizeof(struct factored_matrix) +
+           categories * (2 * padded_states + SITE_PADDING) * sizeof(double);
+}
+
 static inline struct factored_category factored_category(const struct factored_matrix *matrix,
                                                          size_t category)
 {
     const size_t padded = matrix->padded_states;
-    double *real = (double *)(matrix + 1) + category * (2 * padded + SITE_PADDING);
+    double *real = (double *)((char *)matrix + factored_bytes(padded, category));
     return (struct factored_category){real, real + padded, (bool *)(real + 2 * padded)};
 }
 
