@@ -39,6 +39,7 @@ enum {
     THREADS,
     KERNEL,
     WORK,
+    WANDER,
     SECONDS,
     CHECK,
     AGAINST,
@@ -66,6 +67,7 @@ static const struct option known_options[] = {
     {"threads", required_argument, NULL, THREADS},
     {"kernel", required_argument, NULL, KERNEL},
     {"work", required_argument, NULL, WORK},
+    {"wander", no_argument, NULL, WANDER},
     {"seconds", required_argument, NULL, SECONDS},
     {"check", required_argument, NULL, CHECK},
     {"against", required_argument, NULL, AGAINST},
@@ -105,6 +107,7 @@ static const char help[] =
     "  --threads LIST     thread limits (default: from 1 to the process's share)\n"
     "  --kernel NAME      such as sse2 (default: each device's best)\n"
     "  --work LIST        full, partial, gradient (default: all three)\n"
+    "  --wander           give each partial update a new topology, and never go back\n"
     "  --seconds X        for each timing (default: up to 0.25)\n"
     "  --check N          patterns to check against the reference, or all\n"
     "                     (default: as many as take a moment)\n"
@@ -240,6 +243,9 @@ static void apply_option(struct options *options, int code, const char *argument
         break;
     case RANDOM_TIPS:
         options->random_tips = true;
+        break;
+    case WANDER:
+        options->wander = true;
         break;
     case SEED:
         options->seed = parse_number(code, optarg, 0, UINT64_MAX);

@@ -29,6 +29,7 @@ struct options {
     int thread_choices[MAX_CHOICES];
     bool precisions[2]; /* By hmsx_precision. */
     bool works[WORK_KINDS];
+    bool wander;
     const char *kernel, *against;
     double seconds;
     int checked_patterns;

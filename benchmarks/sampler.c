@@ -241,24 +241,29 @@ static void exchange(struct sampler *sampler, struct swap swap)
     sampler->order_is_stale = true;
 }
 
-/* A node and its uncle. Kept swaps are taken back in time, so the tree stays near the first. */
-static struct swap choose_swap(struct sampler *sampler, bool keep)
+/* A node and its uncle. */
+static struct swap random_swap(struct sampler *sampler)
 {
-    if (keep && random_below(&sampler->random, MAX_KEPT_SWAPS) < sampler->swap_count)
-        return sampler->swaps[--sampler->swap_count];
     int node;
     do
         node = random_below(&sampler->random, root_of(sampler));
     while (sampler->tree.parents[node] == root_of(sampler));
-    struct swap swap = {node, sibling_of(sampler, sampler->tree.parents[node])};
+    return (struct swap){node, sibling_of(sampler, sampler->tree.parents[node])};
+}
+
+/* Kept swaps are taken back in time, so the tree stays near the first. */
+static struct swap choose_swap(struct sampler *sampler, bool keep)
+{
+    if (keep && random_below(&sampler->random, MAX_KEPT_SWAPS) < sampler->swap_count)
+        return sampler->swaps[--sampler->swap_count];
+    struct swap swap = random_swap(sampler);
     if (keep)
         sampler->swaps[sampler->swap_count++] = (struct swap){swap.other, swap.one};
     return swap;
 }
 
-static double change_topology(struct sampler *sampler, bool keep)
+static double change_topology(struct sampler *sampler, struct swap swap, bool keep)
 {
-    struct swap swap = choose_swap(sampler, keep);
     int lower_parent = sampler->tree.parents[swap.one];
     exchange(sampler, swap);
     flip_path(sampler, lower_parent);
@@ -276,6 +281,14 @@ double sampler_step(struct sampler *sampler, bool must_keep)
     bool keep = random_uniform(&sampler->random) < accepted_share || must_keep;
     begin_update(sampler, false);
     if (random_uniform(&sampler->random) < topology_share && sampler->tree.tip_count > 2)
-        return change_topology(sampler, keep);
+        return change_topology(sampler, choose_swap(sampler, keep), keep);
     return change_length(sampler, keep);
+}
+
+double sampler_wander(struct sampler *sampler)
+{
+    begin_update(sampler, false);
+    if (sampler->tree.tip_count > 2)
+        return change_topology(sampler, random_swap(sampler), true);
+    return change_length(sampler, true);
 }

@@ -48,6 +48,9 @@ void sampler_start_chain(struct sampler *sampler, uint64_t seed);
 /* Proposes a change, gives its log-likelihood, and mostly undoes it unless told to keep it. */
 double sampler_step(struct sampler *sampler, bool must_keep);
 
+/* Makes an interchange that is never taken back, and gives its log-likelihood. */
+double sampler_wander(struct sampler *sampler);
+
 /* Takes on another sampler's tree, to evaluate it afresh. */
 void sampler_copy_tree(struct sampler *sampler, const struct sampler *other);
 

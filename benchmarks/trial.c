@@ -16,6 +16,7 @@ enum { LEAST_BATCH_OF_STEPS = 8 };
 struct job {
     struct sampler sampler;
     double *slopes;
+    bool wanders;
 };
 
 /* Every branch changes at every run, so that nothing computed earlier can be used again. */
@@ -29,10 +30,14 @@ static void evaluate_fully(void *job, long run)
     sampler_evaluate(&((struct job *)job)->sampler, scale_at(run));
 }
 
-static void take_step(void *job, long run)
+static void take_step(void *context, long run)
 {
     (void)run;
-    sampler_step(&((struct job *)job)->sampler, false);
+    struct job *job = context;
+    if (job->wanders)
+        sampler_wander(&job->sampler);
+    else
+        sampler_step(&job->sampler, false);
 }
 
 static void find_gradient(void *context, long run)
@@ -106,7 +111,7 @@ static struct result run_once(const struct trial *trial, const struct setup *set
         result.details.thread_count = setup->thread_limit;
     }
     struct job job = {sampler_create(engine, &problem->tree, setup),
-                      allocate((size_t)problem->tree.node_count, sizeof(double))};
+                      allocate((size_t)problem->tree.node_count, sizeof(double)), options->wander};
 
     /* The first also gives the log-likelihood, so it is checked even if it is not timed. */
     measure(trial, &job, WORK_FULL, &result);

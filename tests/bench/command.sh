@@ -48,6 +48,11 @@ random_tips_have_no_repeats() {
     holds '.alignment.patterns == 500 and .results[0].partial == null'
 }
 
+a_wandering_chain_is_right() {
+    "$bench" "${quick[@]}" --wander --sites 100 --json >report
+    holds '.results[0].status == "ok" and .results[0].partial.runs > 0'
+}
+
 shows_progress_on_a_terminal() {
     script -qec "'$bench' ${quick[*]} --sites 50" /dev/null >output
     grep -F '[1/1] cpu:0, double: gradient' output
@@ -77,6 +82,7 @@ check "--json follows its schema" follows_the_schema
 check "a GPU is recommended by its resource number" recommends_a_gpu_by_number
 check "the seed decides the result, and threads do not" the_seed_decides
 check "--random-tips" random_tips_have_no_repeats
+check "--wander" a_wandering_chain_is_right
 if command -v script >/dev/null; then
     check "progress shows on a terminal" shows_progress_on_a_terminal
 else

@@ -100,6 +100,13 @@ START_TEST(partial_updates_with_undo_equal_fresh_evaluations)
     }
     ck_assert_int_gt(other_topologies, STEPS / 4);
     ck_assert_int_lt(running.operation_count, STEPS * TIPS / 2);
+
+    for (int step = 0; step < STEPS; step++) {
+        double before = sampler_evaluate(&checker, 1), value = sampler_wander(&chain);
+        sampler_copy_tree(&checker, &chain);
+        ck_assert_double_eq(value, sampler_evaluate(&checker, 1));
+        ck_assert_double_ne(value, before);
+    }
     sampler_free(&chain);
     sampler_free(&checker);
     tree_free(&tree);
