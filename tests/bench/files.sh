@@ -44,6 +44,15 @@ keeps_names_valid() {
     holds '.alignment.file == "caf\\xe9 \"\\\u00e9\t.fasta"'
 }
 
+says_what_is_left_out() {
+    local mixed=(--alignment "$HMSX_SOURCE_DIR/tests/read/samples/mixed.nex" --type DNA)
+    "$bench" "${quick[@]}" --work full "${mixed[@]}" | grep '^Note: .*left out data of other types'
+    run "${mixed[@]}"
+    holds '.alignment.note | contains("left out")'
+    run --alignment dna.fasta
+    holds '.alignment.note == null'
+}
+
 # same_model FILE MODEL MODEL
 same_model() {
     close "$(log_likelihood --alignment "$1" --tree tree.nwk --model "$2")" \
@@ -56,6 +65,7 @@ check "a quick tree fits better than a wrong one" builds_a_tree
 check "missing lengths are filled in" fills_in_lengths
 check "data are simulated on a given tree" simulates_on_a_tree
 check "names stay valid in JSON" keeps_names_valid
+check "data that are left out are reported" says_what_is_left_out
 check "six rates, any case, blanks and slashes" same_model dna.fasta 'HKY{3}+G4{1}' 'gtr{2/6/2/2/6/2} + g{ 1 }'
 
 write_matrix >matrix.dat
