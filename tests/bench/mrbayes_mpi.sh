@@ -18,25 +18,7 @@ runs_on_hmsx() {
     local settings
     settings=$("$prefix/bin/hmsx-bench" --taxa 7 --sites 90 --device cpu --threads 1 --seconds 0.001 |
         grep -o 'set usebeagle.*;')
-    cat >run.nex <<END
-#NEXUS
-begin mrbayes;
-set autoclose=yes nowarnings=yes precision=12 beaglescaling=always;
-$settings
-end;
-begin data;
-dimensions ntax=7 nchar=90;
-format datatype=dna gap=- missing=?;
-matrix
-$(for_each_sequence '%s %s')
-;
-end;
-begin mrbayes;
-set seed=1 swapseed=1;
-lset nst=6 rates=gamma;
-mcmc ngen=200 samplefreq=20 nruns=1 nchains=2 checkpoint=no;
-end;
-END
+    write_mrbayes_analysis "beaglescaling=always; ${settings%;}" "lset nst=6 rates=gamma;"
     launch -n 2 "$mb_mpi" run.nex >output
     grep 'Impl Name' output | grep -v hmsx
     mv run.nex.p expected.p

@@ -7,9 +7,7 @@
 . "$HMSX_SOURCE_DIR/tests/gpu/drivers.sh"
 need_client beast-mcmc libhmsbeagle-jni.so
 
-for_each_sequence '<taxon id="%s"/>' >taxa
-for_each_sequence '<sequence><taxon idref="%s"/>%s</sequence>' >sequences
-sed -e '/<!-- TAXA/r taxa' -e '/<!-- SEQUENCES/r sequences' "$inputs/beast.xml" >run.xml
+write_beast_analysis
 
 beast() {
     rm -f trace.log
