@@ -133,7 +133,7 @@ static uint64_t walk_up(const char *root, const char *point, const char *below, 
     uint64_t tightest = read(folder);
     for (char *slash; (slash = strrchr(below_point, '/'));) {
         *slash = '\0';
-        tightest = size_min(tightest, read(folder));
+        tightest = smaller(tightest, read(folder));
     }
     return tightest;
 }
@@ -148,7 +148,7 @@ static uint64_t tightest_limit(const char *root, const char *controller, limit_r
         size_t capacity = 0;
         while (getline(&line, &capacity, mounts) > 0)
             if (parse_mount(line, controller, &top, &point))
-                tightest = size_min(tightest, walk_up(root, point, path_below(group, top), read));
+                tightest = smaller(tightest, walk_up(root, point, path_below(group, top), read));
         free(line);
         fclose(mounts);
     }
@@ -182,8 +182,8 @@ static uint64_t free_memory_v2(const char *folder)
 
 uint64_t cgroup_free_memory(const char *root)
 {
-    return size_min(tightest_limit(root, "memory", free_memory_v1),
-                    tightest_limit(root, NULL, free_memory_v2));
+    return smaller(tightest_limit(root, "memory", free_memory_v1),
+                   tightest_limit(root, NULL, free_memory_v2));
 }
 
 static uint64_t processors(uint64_t quota, uint64_t period)
@@ -216,6 +216,6 @@ static uint64_t processors_v2(const char *folder)
 
 uint64_t cgroup_processors(const char *root)
 {
-    return size_min(tightest_limit(root, "cpu", processors_v1),
-                    tightest_limit(root, NULL, processors_v2));
+    return smaller(tightest_limit(root, "cpu", processors_v1),
+                   tightest_limit(root, NULL, processors_v2));
 }

@@ -111,7 +111,7 @@ static hmsx_status reserve_with_new_lease(uint64_t bytes)
                     " are available %s (hmsx holds %" PRIu64 ")",
                     bytes, room.bytes, room.source, reserved);
 
-    uint64_t lease = size_min(LEASE, (room.bytes - bytes) / 2);
+    uint64_t lease = smaller(LEASE, (room.bytes - bytes) / 2);
     atomic_fetch_add(&granted, bytes + lease);
     atomic_fetch_add(&credit, lease);
     return HMSX_OK;
@@ -173,11 +173,11 @@ void budget_free(void *memory)
 void *scratch_get(scratch *space, uint64_t bytes)
 {
     if (bytes > space->bytes) {
-        void *larger = budget_allocate(bytes, 1);
-        if (!larger)
+        void *grown = budget_allocate(bytes, 1);
+        if (!grown)
             return NULL;
         budget_free(space->memory);
-        *space = (scratch){larger, bytes};
+        *space = (scratch){grown, bytes};
     }
     return space->memory;
 }

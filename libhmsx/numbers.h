@@ -2,6 +2,8 @@
 #ifndef HMSX_NUMBERS_H
 #define HMSX_NUMBERS_H
 
+#include "common/sizes.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,11 +25,6 @@ static inline uint64_t size_sum(uint64_t a, uint64_t b)
 static inline uint64_t size_difference(uint64_t a, uint64_t b)
 {
     return a > b ? a - b : 0;
-}
-
-static inline uint64_t size_min(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
 }
 
 static inline bool all_finite(const double *values, size_t count)

@@ -194,7 +194,7 @@ hmsx_status select_device(const hmsx_config *config, device_task *task, void *ou
     while (*(list += strspn(list, separators))) {
         char request[2 * PLUGIN_NAME_SIZE];
         size_t length = strcspn(list, separators);
-        snprintf(request, sizeof request, "%.*s", (int)size_min(length, sizeof request), list);
+        snprintf(request, sizeof request, "%.*s", (int)smaller(length, sizeof request), list);
         if (strcmp(request, "auto") == 0 ? try_fastest(&choice) : try_named(&choice, request))
             return HMSX_OK;
         list += length;

@@ -36,5 +36,5 @@ int32_t thread_budget(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_quota);
-    return (int32_t)size_min(allowed_processors(), size_min(quota, requested_threads()));
+    return (int32_t)smaller(allowed_processors(), smaller(quota, requested_threads()));
 }

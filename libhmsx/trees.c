@@ -195,7 +195,7 @@ hmsx_status hmsx_tree_log_likelihood(hmsx_instance handle, int32_t model, const 
     RETURN_CALL(handle, tree_log_likelihood, model, parents, lengths, node_count, log_likelihood);
 }
 
-/* A plan has one kind of query, so each of the two passes is a plan, with the query it serves. */
+/* A plan has one kind of query, so the likelihood and the derivatives take one each. */
 static hmsx_status compute_gradient(instance *self, const rooted_tree *tree, double *log_likelihood,
                                     double *gradient)
 {

@@ -1,20 +1,12 @@
 /* One timed evaluation of simulated data: Jukes and Cantor's model on a balanced tree. */
+#include "common/clock.h"
 #include "handles.h"
 #include "measure.h"
 #include "numbers.h"
 
-#include <time.h>
-
 enum { LEAST_REPEATS = 2, MOST_REPEATS = 20 };
 #define REPEAT_SECONDS 0.002 /* Quick evaluations are repeated for this long. */
 #define BRANCH_LENGTH 0.05
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 /* Knuth's 64-bit linear congruential generator. */
 static uint32_t next_random(uint64_t *seed)
@@ -82,9 +74,9 @@ static hmsx_status time_evaluations(hmsx_instance handle, const hmsx_shape *shap
         /* New lengths on all branches, so that a plugin's caches save it nothing. */
         for (int32_t node = 0; node < nodes; node++)
             lengths[node] = BRANCH_LENGTH * (1 + 0.01 * repeat + (double)node / nodes);
-        double log_likelihood, start = now();
+        double log_likelihood, start = clock_seconds();
         TRY(hmsx_tree_log_likelihood(handle, 0, parents, lengths, nodes, &log_likelihood));
-        double seconds = now() - start;
+        double seconds = clock_seconds() - start;
         if (repeat == 0)
             continue;
         *quickest = fmin(*quickest, seconds);
@@ -103,13 +95,13 @@ static hmsx_status simulate_and_time(hmsx_instance handle, const hmsx_shape *sha
         budget_allocate(states * states + states + shape->category_count + nodes, sizeof *reals);
     int32_t *integers = budget_allocate(shape->pattern_count + nodes, sizeof *integers);
 
-    double start = now();
+    double start = clock_seconds();
     hmsx_status status = reals && integers ? set_tips(handle, shape, integers) : HMSX_ERROR_MEMORY;
     if (status == HMSX_OK)
         status = set_model(handle, shape, reals);
     if (status == HMSX_OK)
         status = time_evaluations(handle, shape, integers, reals, &times->evaluation);
-    times->total = now() - start;
+    times->total = clock_seconds() - start;
     budget_free(reals);
     budget_free(integers);
     return status;

@@ -64,10 +64,10 @@ static hmsx_status retain_context(int32_t device, CUcontext *context)
     CUcontext retained;
     if (!cuda_start(&version, problem))
         return gpu_host->fail(HMSX_ERROR_DEVICE, "%s", problem);
-    RETURN_IF_FAILED(CUDA_CALL(device, cuDeviceGet, &handle, (int)card_get_facts(device)->number));
-    RETURN_IF_FAILED(CUDA_CALL(device, cuDeviceGetName, name, CARD_NAME_SIZE - 1, handle));
-    RETURN_IF_FAILED(card_confirm(device, name));
-    RETURN_IF_FAILED(CUDA_CALL(device, cuDevicePrimaryCtxRetain, &retained, handle));
+    TRY(CUDA_CALL(device, cuDeviceGet, &handle, (int)card_get_facts(device)->number));
+    TRY(CUDA_CALL(device, cuDeviceGetName, name, CARD_NAME_SIZE - 1, handle));
+    TRY(card_confirm(device, name));
+    TRY(CUDA_CALL(device, cuDevicePrimaryCtxRetain, &retained, handle));
     *context = retained;
     return HMSX_OK;
 }
@@ -81,7 +81,7 @@ static hmsx_status find_context(void *argument)
     if (!card->modules)
         return fail_for_host_memory();
     if (!card->context)
-        RETURN_IF_FAILED(retain_context(wanted->device, &card->context));
+        TRY(retain_context(wanted->device, &card->context));
     wanted->context = card->context;
     return HMSX_OK;
 }
@@ -101,7 +101,7 @@ static hmsx_status find_module(void *argument)
     if (!*kept) {
         CUmodule loaded;
         const char *fatbin = cuda_images[wanted->image].fatbin;
-        RETURN_IF_FAILED(CUDA_CALL(wanted->device, cuModuleLoadData, &loaded, fatbin));
+        TRY(CUDA_CALL(wanted->device, cuModuleLoadData, &loaded, fatbin));
         *kept = loaded;
     }
     wanted->module = *kept;

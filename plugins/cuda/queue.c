@@ -26,7 +26,7 @@ struct device_queue {
 
 hmsx_status device_enter(device_queue *queue)
 {
-    RETURN_IF_FAILED(card_check(queue->device));
+    TRY(card_check(queue->device));
     return CALL(cuCtxPushCurrent, queue->context);
 }
 
@@ -41,8 +41,8 @@ void device_leave(device_queue *queue)
 
 static hmsx_status create_stream(device_queue *queue)
 {
-    RETURN_IF_FAILED(context_get(queue->device, &queue->context));
-    RETURN_IF_FAILED(device_enter(queue));
+    TRY(context_get(queue->device, &queue->context));
+    TRY(device_enter(queue));
     /* Non-blocking, so that it never waits for the host's work on the default stream. */
     hmsx_status status = CALL(cuStreamCreate, &queue->stream, CU_STREAM_NON_BLOCKING);
     device_leave(queue);
@@ -51,7 +51,7 @@ static hmsx_status create_stream(device_queue *queue)
 
 hmsx_status device_open(int32_t device, device_queue **queue)
 {
-    RETURN_IF_FAILED(card_check(device));
+    TRY(card_check(device));
     device_queue *made = calloc(1, sizeof *made);
     if (!made)
         return fail_for_host_memory();
@@ -100,7 +100,7 @@ void device_close(device_queue *queue)
 hmsx_status device_free_memory(device_queue *queue, uint64_t *bytes)
 {
     size_t free_bytes, all_bytes;
-    RETURN_IF_FAILED(CALL(cuMemGetInfo, &free_bytes, &all_bytes));
+    TRY(CALL(cuMemGetInfo, &free_bytes, &all_bytes));
     *bytes = free_bytes;
     return HMSX_OK;
 }
@@ -121,7 +121,7 @@ hmsx_status device_allocate(device_queue *queue, uint64_t bytes, device_memory *
     device_memory *made = calloc(1, sizeof *made);
     if (!made)
         return fail_for_host_memory();
-    RETURN_IF_FAILED(keep_memory(queue, made, CALL(cuMemAlloc, &made->address, bytes ? bytes : 1)));
+    TRY(keep_memory(queue, made, CALL(cuMemAlloc, &made->address, bytes ? bytes : 1)));
     *memory = made;
     return HMSX_OK;
 }
@@ -140,7 +140,7 @@ hmsx_status device_allocate_pinned(device_queue *queue, size_t bytes, void **hos
         if (status != HMSX_OK)
             cuda.cuMemFreeHost(made->host);
     }
-    RETURN_IF_FAILED(keep_memory(queue, made, status));
+    TRY(keep_memory(queue, made, status));
     *host = made->host;
     *mapped = maps ? made : NULL;
     return HMSX_OK;
@@ -166,14 +166,12 @@ hmsx_status device_find_kernel(device_queue *queue, const device_program *progra
     CUmodule module = NULL;
     CUfunction function;
     int threads, declared, shared = (int)card_get_facts(queue->device)->limits.shared_bytes;
-    RETURN_IF_FAILED(context_get_module(queue->device, program, &module));
-    RETURN_IF_FAILED(CALL(cuModuleGetFunction, &function, module, name));
-    RETURN_IF_FAILED(
-        CALL(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
-    RETURN_IF_FAILED(
-        CALL(cuFuncGetAttribute, &declared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
-    RETURN_IF_FAILED(CALL(cuFuncSetAttribute, function,
-                          CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared - declared));
+    TRY(context_get_module(queue->device, program, &module));
+    TRY(CALL(cuModuleGetFunction, &function, module, name));
+    TRY(CALL(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+    TRY(CALL(cuFuncGetAttribute, &declared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
+    TRY(CALL(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+             shared - declared));
 
     device_kernel *made = malloc(sizeof *made);
     if (!made)

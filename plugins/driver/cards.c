@@ -141,7 +141,7 @@ bool spin_for_flag(const volatile uint32_t *flag, uint32_t value, double seconds
 
 hmsx_status finish_for_flag(device_queue *queue, const volatile uint32_t *flag, uint32_t value)
 {
-    RETURN_IF_FAILED(device_finish(queue));
+    TRY(device_finish(queue));
     if (__atomic_load_n(flag, __ATOMIC_ACQUIRE) == value)
         return HMSX_OK;
     return gpu_host->fail(HMSX_ERROR_DEVICE,

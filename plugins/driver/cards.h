@@ -2,6 +2,7 @@
 #ifndef HMSX_DRIVER_CARDS_H
 #define HMSX_DRIVER_CARDS_H
 
+#include "common/try.h"
 #include "inventory.h"
 
 /* hmsx_plugin.list_devices */
@@ -33,13 +34,6 @@ bool spin_for_flag(const volatile uint32_t *flag, uint32_t value, double seconds
 
 /* The end of device_await(): waits for the whole queue, and then checks the flag. */
 hmsx_status finish_for_flag(device_queue *queue, const volatile uint32_t *flag, uint32_t value);
-
-#define RETURN_IF_FAILED(call)                                                                     \
-    do {                                                                                           \
-        hmsx_status failed_status = (call);                                                        \
-        if (__builtin_expect(failed_status != HMSX_OK, 0))                                         \
-            return failed_status;                                                                  \
-    } while (0)
 
 /* For a failed malloc() of a few bytes. */
 hmsx_status fail_for_host_memory(void);

@@ -54,11 +54,11 @@ static hmsx_status find_device(card_context *card, cl_platform_id *platform)
 static hmsx_status create_context(card_context *card)
 {
     cl_platform_id platform = NULL;
-    RETURN_IF_FAILED(find_device(card, &platform));
+    TRY(find_device(card, &platform));
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
     cl_int result;
     cl_context made = opencl.clCreateContext(properties, 1, &card->id, NULL, NULL, &result);
-    RETURN_IF_FAILED(context_check(card->device, "clCreateContext", result));
+    TRY(context_check(card->device, "clCreateContext", result));
     card->context = made;
     if (card->facts->maps_host_memory && !card->facts->is_cpu)
         card->create_buffer = (create_nvidia_buffer)opencl.clGetExtensionFunctionAddressForPlatform(
@@ -121,7 +121,7 @@ static hmsx_status build(const card_context *card, built_program *made)
     const char *source = opencl_source;
     cl_int result;
     made->program = opencl.clCreateProgramWithSource(card->context, 1, &source, NULL, &result);
-    RETURN_IF_FAILED(context_check(card->device, "clCreateProgramWithSource", result));
+    TRY(context_check(card->device, "clCreateProgramWithSource", result));
 
     /* -w, since some compilers print their count of warnings on the host's stderr. */
     char options[192];

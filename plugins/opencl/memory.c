@@ -71,11 +71,11 @@ static hmsx_status reserve(device_queue *queue, uint64_t bytes, device_memory *m
     cl_int result;
     made->buffer =
         opencl.clCreateBuffer(queue->card->context, CL_MEM_READ_WRITE, bytes, NULL, &result);
-    RETURN_IF_FAILED(check_allocation(queue, "clCreateBuffer", result, bytes));
+    TRY(check_allocation(queue, "clCreateBuffer", result, bytes));
     result = opencl.clEnqueueFillBuffer(queue->commands, made->buffer, &zero, sizeof zero, 0,
                                         SMALLEST_BUFFER, 0, NULL, NULL);
-    RETURN_IF_FAILED(check_allocation(queue, "clEnqueueFillBuffer", result, bytes));
-    RETURN_IF_FAILED(check_allocation(queue, "clFinish", opencl.clFinish(queue->commands), bytes));
+    TRY(check_allocation(queue, "clEnqueueFillBuffer", result, bytes));
+    TRY(check_allocation(queue, "clFinish", opencl.clFinish(queue->commands), bytes));
     made->held_bytes = bytes;
     queue->card->held_bytes += bytes;
     return HMSX_OK;
@@ -87,7 +87,7 @@ hmsx_status device_allocate(device_queue *queue, uint64_t bytes, device_memory *
     if (!made)
         return fail_for_host_memory();
     bytes = bytes < SMALLEST_BUFFER ? SMALLEST_BUFFER : bytes;
-    RETURN_IF_FAILED(keep_memory(queue, made, reserve(queue, bytes, made)));
+    TRY(keep_memory(queue, made, reserve(queue, bytes, made)));
     *memory = made;
     return HMSX_OK;
 }
@@ -106,8 +106,8 @@ static hmsx_status try_sharing(device_queue *queue, const device_memory *memory,
                                                SMALLEST_BUFFER / 2, sizeof *words, 0, NULL, NULL);
     if (result == CL_INVALID_OPERATION)
         return HMSX_OK;
-    RETURN_IF_FAILED(context_check(queue->card->device, "clEnqueueCopyBuffer", result));
-    RETURN_IF_FAILED(device_finish(queue));
+    TRY(context_check(queue->card->device, "clEnqueueCopyBuffer", result));
+    TRY(device_finish(queue));
     *is_shared = words[FAR_WORD] == MARK;
     return HMSX_OK;
 }
@@ -122,12 +122,12 @@ static hmsx_status pin(device_queue *queue, size_t bytes, device_memory *made, b
                                   NULL, &result)
             : opencl.clCreateBuffer(card->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes,
                                     NULL, &result);
-    RETURN_IF_FAILED(check_allocation(
-        queue, card->create_buffer ? "clCreateBufferNV" : "clCreateBuffer", result, bytes));
+    TRY(check_allocation(queue, card->create_buffer ? "clCreateBufferNV" : "clCreateBuffer", result,
+                         bytes));
     made->host =
         opencl.clEnqueueMapBuffer(queue->commands, made->buffer, CL_TRUE,
                                   CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
-    RETURN_IF_FAILED(check_allocation(queue, "clEnqueueMapBuffer", result, bytes));
+    TRY(check_allocation(queue, "clEnqueueMapBuffer", result, bytes));
     if (card->create_buffer || card->facts->is_cpu)
         return try_sharing(queue, made, is_shared);
     return HMSX_OK;
@@ -141,7 +141,7 @@ hmsx_status device_allocate_pinned(device_queue *queue, size_t bytes, void **hos
         return fail_for_host_memory();
     bool is_shared = false;
     bytes = bytes < SMALLEST_BUFFER ? SMALLEST_BUFFER : bytes;
-    RETURN_IF_FAILED(keep_memory(queue, made, pin(queue, bytes, made, &is_shared)));
+    TRY(keep_memory(queue, made, pin(queue, bytes, made, &is_shared)));
     *host = made->host;
     *mapped = is_shared ? made : NULL;
     return HMSX_OK;

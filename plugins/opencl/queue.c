@@ -14,7 +14,7 @@ static hmsx_status create_commands(void *argument)
 {
     const opening *wanted = argument;
     device_queue *queue = wanted->queue;
-    RETURN_IF_FAILED(context_get(wanted->device, &queue->card));
+    TRY(context_get(wanted->device, &queue->card));
     cl_int result;
     queue->commands =
         opencl.clCreateCommandQueue(queue->card->context, queue->card->id, 0, &result);
@@ -23,7 +23,7 @@ static hmsx_status create_commands(void *argument)
 
 hmsx_status device_open(int32_t device, device_queue **queue)
 {
-    RETURN_IF_FAILED(card_check(device));
+    TRY(card_check(device));
     opening wanted = {device, calloc(1, sizeof(device_queue))};
     if (!wanted.queue)
         return fail_for_host_memory();
@@ -79,9 +79,9 @@ static hmsx_status create_kernel(void *argument)
     device_queue *queue = wanted->queue;
     cl_program program = NULL;
     cl_int result;
-    RETURN_IF_FAILED(context_get_program(queue->card, wanted->program, &program));
+    TRY(context_get_program(queue->card, wanted->program, &program));
     wanted->kernel = opencl.clCreateKernel(program, wanted->name, &result);
-    RETURN_IF_FAILED(context_check(queue->card->device, "clCreateKernel", result));
+    TRY(context_check(queue->card->device, "clCreateKernel", result));
     hmsx_status status =
         CALL(clGetKernelWorkGroupInfo, wanted->kernel, queue->card->id, CL_KERNEL_WORK_GROUP_SIZE,
              sizeof wanted->group_size, &wanted->group_size, NULL);
@@ -116,12 +116,12 @@ static hmsx_status set_arguments(device_queue *queue, const device_launch *launc
     for (cl_uint i = 0; i < DEVICE_KERNEL_MEMORIES; i++) {
         const device_memory *memory = launch->memories[i];
         if (kernel->memories[i] != memory)
-            RETURN_IF_FAILED(CALL(clSetKernelArg, kernel->kernel, i, sizeof(cl_mem),
-                                  (const void *)&memory->buffer));
+            TRY(CALL(clSetKernelArg, kernel->kernel, i, sizeof(cl_mem),
+                     (const void *)&memory->buffer));
         kernel->memories[i] = memory;
     }
     if (kernel->shared_bytes != launch->shared_bytes)
-        RETURN_IF_FAILED(CALL(clSetKernelArg, kernel->kernel, SHARED, launch->shared_bytes, NULL));
+        TRY(CALL(clSetKernelArg, kernel->kernel, SHARED, launch->shared_bytes, NULL));
     kernel->shared_bytes = launch->shared_bytes;
     return CALL(clSetKernelArg, kernel->kernel, PARAMETERS, launch->parameter_bytes,
                 launch->parameters);
@@ -136,7 +136,7 @@ static hmsx_status enqueue(device_queue *queue, const device_launch *launch)
 
 hmsx_status device_run(device_queue *queue, const device_launch *launch)
 {
-    RETURN_IF_FAILED(set_arguments(queue, launch));
+    TRY(set_arguments(queue, launch));
     if (launch->kernel->has_run && !queue->card->facts->is_cpu)
         return enqueue(queue, launch);
 
@@ -172,7 +172,7 @@ hmsx_status device_await(device_queue *queue, const volatile uint32_t *flag, uin
     /* A driver may keep its records of commands until it is asked to finish them. */
     enum { MOST_WAITS_WITHOUT_FINISH = 1000 };
     if (!queue->card->facts->is_cpu && ++queue->waits_since_finish < MOST_WAITS_WITHOUT_FINISH) {
-        RETURN_IF_FAILED(CALL(clFlush, queue->commands));
+        TRY(CALL(clFlush, queue->commands));
         if (spin_for_flag(flag, value, 3e-3))
             return HMSX_OK;
     }

@@ -2,6 +2,8 @@
  */
 #include "robustness.h"
 
+#include "common/try.h"
+
 #include <libhmsbeagle/beagle.h>
 #include <limits.h>
 #include <math.h>
@@ -123,13 +125,6 @@ static const struct {
     {SIZES(2, 4, 3, 1024, 3, (1 << 17) + 1, 1), false}, /* The elements of all matrices. */
 };
 enum { QUICK_HUGE_CASES = 2 };
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        hmsx_status tried = (call);                                                                \
-        if (tried != HMSX_OK)                                                                      \
-            return tried;                                                                          \
-    } while (0)
 
 static const double stay = 0.5, change = 0.125;
 
