@@ -53,7 +53,7 @@ explains_a_skipped_plugin() {
     exits 0
     says 'Skipped: it does not load'
     exits 0 --json
-    holds '.plugins[] | select(.loaded | not) | .path | endswith("odd \"?\" folder/hmsx-broken.so")'
+    holds '.plugins[] | select(.loaded | not) | .path | endswith("odd \"\\xff\" folder/hmsx-broken.so")'
 }
 
 knows_its_options() {

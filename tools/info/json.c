@@ -1,28 +1,10 @@
 /* The report for scripts. docs/devices.md lists the fields. */
 #include "report.h"
 
-#include <jansson.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "tools/common/json_values.h"
 
-/* Paths and drivers' names need not be UTF-8, as JSON must; then only their ASCII is kept. */
-static json_t *text_or_null(const char *text)
-{
-    if (!text)
-        return json_null();
-    json_t *value = json_string(text);
-    char *plain = value ? NULL : strdup(text);
-    if (!plain)
-        return value;
-    for (char *each = plain; *each; each++) {
-        if ((unsigned char)*each > 0x7f)
-            *each = '?';
-    }
-    value = json_string(plain);
-    free(plain);
-    return value;
-}
+#include <stdio.h>
+#include <string.h>
 
 /* Takes both. As with json_pack(), NULL stands for a failure and spreads to the whole. */
 static json_t *append(json_t *array, json_t *value)
@@ -40,16 +22,16 @@ static json_t *words_json(const char *words)
         char word[64];
         length = strcspn(words, " ");
         snprintf(word, sizeof word, "%.*s", (int)length, words);
-        array = append(array, text_or_null(word));
+        array = append(array, text_to_json(word));
     }
     return array;
 }
 
 static json_t *plugin_json(const hmsx_plugin_info *plugin)
 {
-    return json_pack("{so so sb so}", "name", text_or_null(plugin->name), "path",
-                     text_or_null(plugin->path), "loaded", plugin->loaded, "problem",
-                     text_or_null(plugin->problem));
+    return json_pack("{so so sb so}", "name", text_to_json(plugin->name), "path",
+                     text_to_json(plugin->path), "loaded", plugin->loaded, "problem",
+                     text_to_json(plugin->problem));
 }
 
 static json_t *device_json(const device_report *device)
@@ -64,14 +46,14 @@ static json_t *device_json(const device_report *device)
             tests =
                 append(tests, json_pack("{ss sb so}", "precision", precision_name(precision),
                                         "passed", test->verdict == PASSED, "problem",
-                                        text_or_null(test->verdict == FAILED ? test->text : NULL)));
+                                        text_to_json(test->verdict == FAILED ? test->text : NULL)));
     }
-    return json_pack("{so so so sb sb so sI so so so}", "name", text_or_null(info->name), "plugin",
-                     text_or_null(info->plugin), "description", text_or_null(info->description),
+    return json_pack("{so so so sb sb so sI so so so}", "name", text_to_json(info->name), "plugin",
+                     text_to_json(info->plugin), "description", text_to_json(info->description),
                      "gpu", (info->features & HMSX_DEVICE_GPU) != 0, "on_request",
                      (info->features & HMSX_DEVICE_ON_REQUEST) != 0, "precisions", precisions,
                      "memory_bytes", (json_int_t)info->memory_bytes, "kernels",
-                     words_json(info->kernels), "problem", text_or_null(info->problem),
+                     words_json(info->kernels), "problem", text_to_json(info->problem),
                      "self_tests", tests);
 }
 
@@ -86,8 +68,8 @@ bool print_json(const report *found)
         devices = append(devices, device_json(&found->devices[i]));
     json_t *whole = json_pack(
         "{ss sb so so so s{ss so}}", "version", hmsx_version(), "ok", found->is_sound, "problem",
-        text_or_null(found->problem), "plugins", plugins, "devices", devices, "java", "state",
-        java_states[found->java.verdict], "message", text_or_null(found->java.text));
+        text_to_json(found->problem), "plugins", plugins, "devices", devices, "java", "state",
+        java_states[found->java.verdict], "message", text_to_json(found->java.text));
     if (!whole)
         return false;
     json_dumpf(whole, stdout, JSON_INDENT(2)); /* The caller checks the stream. */
