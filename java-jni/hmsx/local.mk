@@ -14,6 +14,7 @@ java_sources = \
     java-jni/hmsx/org/hmsx/Hmsx.java \
     java-jni/hmsx/org/hmsx/HmsxException.java \
     java-jni/hmsx/org/hmsx/Instance.java \
+    java-jni/hmsx/org/hmsx/InstanceBuilder.java \
     java-jni/hmsx/org/hmsx/MatrixUpdates.java \
     java-jni/hmsx/org/hmsx/Native.java \
     java-jni/hmsx/org/hmsx/NativeLibrary.java \

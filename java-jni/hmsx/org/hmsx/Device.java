@@ -47,7 +47,7 @@ public final class Device {
                 features.add(feature);
     }
 
-    /** Returns the name to give to {@link Instance.Builder#device}, such as "cuda:0". */
+    /** Returns the name to give to {@link InstanceBuilder#device}, such as "cuda:0". */
     public String name() {
         return name;
     }
@@ -62,7 +62,7 @@ public final class Device {
         return description;
     }
 
-    /** Returns the choices for {@link Instance.Builder#kernel}, best first. */
+    /** Returns the choices for {@link InstanceBuilder#kernel}, best first. */
     public List<String> kernels() {
         if (kernels == null || kernels.isEmpty())
             return Collections.emptyList();

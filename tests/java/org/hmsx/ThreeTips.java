@@ -33,11 +33,11 @@ public abstract class ThreeTips {
         instance.close();
     }
 
-    static Instance.Builder builder() {
+    static InstanceBuilder builder() {
         return Instance.builder(3, 4, PATTERNS).categoryCount(2).modelCount(3);
     }
 
-    static Instance open(Instance.Builder builder) {
+    static Instance open(InstanceBuilder builder) {
         Instance instance = builder.build();
         for (int tip = 0; tip < 3; tip++)
             instance.setTipStates(tip, STATES[tip]);
