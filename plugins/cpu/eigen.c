@@ -136,7 +136,7 @@ bool eigen_prepare(struct prepared_eigen **slot, const hmsx_eigen_system *eigen,
         fill_cube(geometry, eigen, prepared);
     prepared->fastest = bound_on_eigenvalues(eigen, geometry->states);
     prepared->is_complex = eigen->imaginary != NULL;
-    prepared->stays_factored = false;
+    prepared->is_connected = prepared->stays_factored = false;
     prepared->version = eigen->version;
     return true;
 }

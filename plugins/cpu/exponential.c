@@ -2,45 +2,6 @@
 
 #include <math.h>
 
-static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models, int32_t index,
-                          const struct workspace *workspace)
-{
-    struct prepared_eigen **slot = &store->eigens[index];
-    const hmsx_eigen_system *eigen = &models->eigens[index];
-    if (*slot && (*slot)->version == eigen->version)
-        return true;
-    if (!eigen_prepare(slot, eigen, store->engine, store->account, workspace))
-        return false;
-    (*slot)->stays_factored =
-        store->keeps_factors && eigen_has_true_rates(*slot, eigen, store->engine, workspace);
-    return true;
-}
-
-bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan,
-                          const struct workspace *workspace)
-{
-    for (size_t i = 0; i < plan->matrix_count; i++) {
-        const hmsx_matrix_step *step = &plan->matrices[i];
-        const int32_t *slots = step->category_eigens ? step->category_eigens : &step->eigen;
-        const size_t slot_count = step->category_eigens ? store->engine->geometry.categories : 1;
-        for (size_t s = 0; s < slot_count; s++) {
-            if (!prepare_eigen(store, plan->models, slots[s], workspace))
-                return false;
-        }
-    }
-
-    /* Only now that nothing can fail, so that no matrix is left factored but unbuilt. */
-    for (size_t i = 0; i < plan->matrix_count; i++) {
-        const hmsx_matrix_step *step = &plan->matrices[i];
-        if (store->keeps_factors && step->order == 0 && !step->category_eigens &&
-            store->eigens[step->eigen]->stays_factored)
-            matrix_renew_factored(store, step->matrix, store->eigens[step->eigen]);
-        else
-            matrix_renew(store, step->matrix, step->order == 0 ? 1 : 0);
-    }
-    return true;
-}
-
 /*
  * Writes the real and imaginary parts of (r x)^order exp(r x t), for each eigenvalue x, less 1 if
  * asked. The second is left alone if all eigenvalues are real.
@@ -85,6 +46,90 @@ static void fill_middle(const struct engine *engine, const hmsx_eigen_system *ei
     }
 }
 
+static int32_t slot_of_category(const hmsx_matrix_step *step, size_t category)
+{
+    return step->category_eigens ? step->category_eigens[category] : step->eigen;
+}
+
+/* Judges by the probabilities after a long time, which must all stand well clear of the noise. */
+static bool is_connected(const struct prepared_eigen *prepared, const hmsx_eigen_system *eigen,
+                         const struct engine *engine, const struct workspace *workspace)
+{
+    if (!(prepared->fastest > 0x1p-900))
+        return false;
+    const hmsx_matrix_step long_time = {.length = 1024 / prepared->fastest};
+    double *real = workspace->diagonals[0], *imaginary = workspace->diagonals[1];
+    double *columns = workspace->columns[1];
+    fill_middle(engine, eigen, 1, &long_time, false, real, imaginary, workspace);
+    eigen_multiply_out(prepared, (struct middle_factor){real, imaginary, false}, false, engine,
+                       workspace->columns[0], columns);
+
+    const struct geometry *geometry = &engine->geometry;
+    for (size_t j = 0; j < geometry->states; j++) {
+        for (size_t i = 0; i < geometry->states; i++) {
+            if (!(columns[j * geometry->wide_stride + i] > 0x1p-30))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models, int32_t index,
+                          const struct workspace *workspace)
+{
+    struct prepared_eigen **slot = &store->eigens[index];
+    const hmsx_eigen_system *eigen = &models->eigens[index];
+    if (*slot && (*slot)->version == eigen->version)
+        return true;
+    if (!eigen_prepare(slot, eigen, store->engine, store->account, workspace))
+        return false;
+    (*slot)->is_connected = is_connected(*slot, eigen, store->engine, workspace);
+    (*slot)->stays_factored = store->keeps_factors && (*slot)->is_connected &&
+                              eigen_has_true_rates(*slot, eigen, store->engine, workspace);
+    return true;
+}
+
+/* One category will do: a rate of 0 makes no entry small by degrees, since tips have it too. */
+static bool step_mixes(const struct matrix_store *store, const hmsx_models *models,
+                       const hmsx_matrix_step *step)
+{
+    const double *rates = models->category_rates[step->rates].values;
+    bool far_enough = false;
+    for (size_t c = 0; c < store->engine->geometry.categories; c++) {
+        const struct prepared_eigen *prepared = store->eigens[slot_of_category(step, c)];
+        if (!prepared->is_connected)
+            return false;
+        far_enough |= prepared->fastest * rates[c] * step->length > LEAST_MIXING;
+    }
+    return far_enough && step->order == 0;
+}
+
+bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan,
+                          const struct workspace *workspace)
+{
+    for (size_t i = 0; i < plan->matrix_count; i++) {
+        const hmsx_matrix_step *step = &plan->matrices[i];
+        const int32_t *slots = step->category_eigens ? step->category_eigens : &step->eigen;
+        const size_t slot_count = step->category_eigens ? store->engine->geometry.categories : 1;
+        for (size_t s = 0; s < slot_count; s++) {
+            if (!prepare_eigen(store, plan->models, slots[s], workspace))
+                return false;
+        }
+    }
+
+    /* Only now that nothing can fail, so that no matrix is left factored but unbuilt. */
+    for (size_t i = 0; i < plan->matrix_count; i++) {
+        const hmsx_matrix_step *step = &plan->matrices[i];
+        if (store->keeps_factors && step->order == 0 && !step->category_eigens &&
+            store->eigens[step->eigen]->stays_factored)
+            matrix_renew_factored(store, step->matrix, store->eigens[step->eigen]);
+        else
+            matrix_renew(store, step->matrix, step->order == 0 ? 1 : 0);
+        store->matrices[step->matrix].mixes = step_mixes(store, plan->models, step);
+    }
+    return true;
+}
+
 /* Serves any eigen system, by taking the middle factor into W. */
 static void build_by_product(const struct matrix_store *store, const hmsx_models *models,
                              const hmsx_matrix_step *step, const struct workspace *workspace)
@@ -92,7 +137,7 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
     const struct engine *engine = store->engine;
     const struct geometry *geometry = &engine->geometry;
     for (size_t c = 0; c < geometry->categories; c++) {
-        const int32_t slot = step->category_eigens ? step->category_eigens[c] : step->eigen;
+        const int32_t slot = slot_of_category(step, c);
         const hmsx_eigen_system *eigen = &models->eigens[slot];
         const struct prepared_eigen *prepared = store->eigens[slot];
         const double rate = models->category_rates[step->rates].values[c];

@@ -66,7 +66,7 @@ void *matrix_renew(struct matrix_store *store, int32_t index, double row_sum)
     void *values = store->values + (size_t)index * slot_bytes(store->engine);
     if (store->keeps_factors)
         eigen_release(store->account, store->matrices[index].eigen);
-    store->matrices[index] = (struct matrix){++store->version, row_sum, values, NULL};
+    store->matrices[index] = (struct matrix){++store->version, row_sum, values, NULL, false};
     return values;
 }
 
@@ -122,6 +122,16 @@ void matrix_store_stop_factoring(struct matrix_store *store, const struct worksp
     store->keeps_factors = false;
 }
 
+static bool all_entries_count(const double *values, size_t count)
+{
+    double least = values[0], most = values[0];
+    for (size_t i = 1; i < count; i++) {
+        least = values[i] < least ? values[i] : least;
+        most = values[i] > most ? values[i] : most;
+    }
+    return least > LEAST_MIXING * most;
+}
+
 void matrix_set(struct matrix_store *store, int32_t index, const double *values, double row_sum,
                 const struct workspace *workspace)
 {
@@ -129,6 +139,7 @@ void matrix_set(struct matrix_store *store, int32_t index, const double *values,
     const size_t states = geometry->states;
     void *matrix = matrix_renew(store, index, row_sum);
     for (size_t c = 0; c < geometry->categories; c++, values += states * states) {
+        store->matrices[index].mixes |= all_entries_count(values, states * states);
         double *entry = workspace->columns[0];
         for (size_t j = 0; j < states; j++)
             for (size_t i = 0; i < geometry->wide_stride; i++)
@@ -156,6 +167,9 @@ void matrix_combine(struct matrix_store *store, const hmsx_combination_step *ste
     const struct engine *engine = store->engine;
     const struct geometry *geometry = &engine->geometry;
     void *matrix = matrix_renew(store, step->result, step->row_sum);
+    store->matrices[step->result].mixes =
+        store->matrices[step->first].mixes &&
+        (step->kind == HMSX_MATRIX_TRANSPOSE || store->matrices[step->second].mixes);
     if (step->kind == HMSX_MATRIX_TRANSPOSE) {
         engine->rows->transpose(
             geometry, multiplied_out(engine, &store->matrices[step->first], workspace), matrix);

@@ -15,7 +15,11 @@ struct matrix {
     double row_sum;
     void *values;
     struct prepared_eigen *eigen; /* If not NULL, the values are a factored_matrix. */
+    bool mixes;                   /* Any state can lead to any other; see trunk.h. */
 };
+
+/* A probability below this share of the largest does not count as mixing. */
+#define LEAST_MIXING 0x1p-40
 
 struct matrix_store {
     const struct engine *engine;
@@ -35,7 +39,8 @@ bool matrix_store_init(struct matrix_store *store, struct account *account,
                        const struct engine *engine, const hmsx_shape *shape);
 void matrix_store_free(struct matrix_store *store);
 
-/* Gives a matrix a new version, and returns where its values are to be written. */
+/* Gives a matrix a new version that does not mix, and returns where its values are to be written.
+ */
 void *matrix_renew(struct matrix_store *store, int32_t index, double row_sum);
 
 /* The same for probabilities that stay factored. Their categories are still to be written. */

@@ -35,7 +35,7 @@ bool trunk_extend(const struct walk *walk, const hmsx_partials_step *step)
 {
     struct segment *segment = walk->segment;
     struct buffer *buffers = segment->buffers;
-    const bool first_is_heavy = buffers[step->first].tips >= buffers[step->second].tips;
+    const bool first_is_heavy = first_is_heavier(walk, step);
     const int32_t heavy = first_is_heavy ? step->first : step->second;
     const int32_t light = first_is_heavy ? step->second : step->first;
     const int32_t light_matrix = first_is_heavy ? step->second_matrix : step->first_matrix;

@@ -6,6 +6,10 @@
  * comes down the trunk from the root instead (descent.h), and meets the data at the foot. The
  * values themselves are computed only if something else reads them.
  *
+ * A row's smallest entries may be lost, which is harmless where the next edge mixes the states.
+ * Elsewhere, on a branch of length 0 or under a one-way model, coming down can lose a state that
+ * going up keeps. So a trunk never includes such an edge: it starts again above it.
+ *
  * These functions fail only for lack of memory.
  */
 #ifndef HMSX_CPU_TRUNK_H
@@ -16,11 +20,16 @@
 /* For walk.trunk_tips. It depends on the shape alone, since it decides the order of rounding. */
 uint32_t trunk_tips(const hmsx_shape *shape);
 
+static inline bool first_is_heavier(const struct walk *walk, const hmsx_partials_step *step)
+{
+    return walk->segment->buffers[step->first].tips >= walk->segment->buffers[step->second].tips;
+}
+
 static inline bool extends_trunk(const struct walk *walk, const hmsx_partials_step *step)
 {
-    const struct buffer *buffers = walk->segment->buffers;
-    return buffers[step->first].tips >= walk->trunk_tips ||
-           buffers[step->second].tips >= walk->trunk_tips;
+    const bool first = first_is_heavier(walk, step);
+    return walk->segment->buffers[first ? step->first : step->second].tips >= walk->trunk_tips &&
+           walk->matrices[first ? step->first_matrix : step->second_matrix].mixes;
 }
 
 bool trunk_extend(const struct walk *walk, const hmsx_partials_step *step);

@@ -121,6 +121,66 @@ START_TEST(values_match_the_reference)
 }
 END_TEST
 
+/*
+ * On edges that do not mix the states, coming down from the root would lose the state that the top
+ * of this ladder speaks against, and that its lower part decides for.
+ */
+enum { LADDER_TIPS = 900, TOP_TIPS = 300, LADDER_PATTERNS = 8 };
+static const problem_spec two_state_ladder = {LADDER_TIPS, 2, LADDER_PATTERNS, 1,
+                                              .shape = TREE_LADDER};
+
+static void record_divided_ladder(const problem *task, hmsx_instance instance, record *results)
+{
+    for (int32_t leaf = 0; leaf < LADDER_TIPS; leaf++) {
+        int32_t states[LADDER_PATTERNS];
+        for (int p = 0; p < LADDER_PATTERNS; p++)
+            states[p] = leaf >= LADDER_TIPS - TOP_TIPS;
+        assert_ok(hmsx_set_tip_states(instance, leaf, states, LADDER_PATTERNS));
+    }
+    for (int32_t node = LADDER_TIPS; node <= task->tree.root; node++)
+        update_node(&task->tree, instance, node);
+    record_root(results, task, instance, 0);
+}
+
+static void set_lengths(const problem *task, hmsx_instance instance, double inner_length)
+{
+    for (int32_t node = 0; node < task->tree.root; node++)
+        set_length(instance, node, node < LADDER_TIPS ? 1e-3 : inner_length);
+}
+
+static void play_polytomy(const problem *task, hmsx_instance instance, record *results)
+{
+    const double vectors[] = {1, 1, 1, -1}, inverse[] = {0.5, 0.5, 0.5, -0.5}, values[] = {0, -2};
+    const model symmetric = {2, 1, .vectors = (double *)vectors, .inverse = (double *)inverse,
+                             .real = (double *)values};
+    assert_ok(model_load_eigen_system(&symmetric, instance, 0));
+    set_lengths(task, instance, 0);
+    record_divided_ladder(task, instance, results);
+}
+
+static void play_one_way_change(const problem *task, hmsx_instance instance, record *results)
+{
+    const double vectors[] = {1, 1, 0, 1}, inverse[] = {1, -1, 0, 1}, values[] = {-1, 0};
+    const model one_way = {2, 1, .vectors = (double *)vectors, .inverse = (double *)inverse,
+                           .real = (double *)values};
+    assert_ok(model_load_eigen_system(&one_way, instance, 0));
+    set_lengths(task, instance, 1e-3);
+    record_divided_ladder(task, instance, results);
+
+    const double given[] = {0.999, 0.001, 0, 1};
+    for (int32_t node = 0; node < task->tree.root; node++)
+        assert_ok(hmsx_set_matrix(instance, node, given, COUNT_OF(given), 1));
+    record_divided_ladder(task, instance, results);
+}
+
+START_TEST(edges_that_do_not_mix_lose_no_state)
+{
+    problem task = problem_create(two_state_ladder, 1240);
+    assert_all_match_reference(_i ? play_one_way_change : play_polytomy, &task);
+    problem_free(&task);
+}
+END_TEST
+
 static void play_with_limits(const problem *task, hmsx_instance instance, record *results,
                              int32_t other_limit)
 {
@@ -200,6 +260,7 @@ Suite *test_suite(void)
     TCase *cases = tcase_create("trunks");
     tcase_add_loop_test(cases, values_match_the_reference, 0,
                         COUNT_OF(specs) * COUNT_OF(scenarios));
+    tcase_add_loop_test(cases, edges_that_do_not_mix_lose_no_state, 0, 2);
     tcase_add_loop_test(cases, a_new_thread_limit_changes_no_bit, 0, COUNT_OF(specs));
     tcase_add_loop_test(cases, reading_partials_changes_no_bit, 0, COUNT_OF(specs));
     Suite *suite = suite_create("trunks");
