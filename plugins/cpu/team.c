@@ -151,12 +151,12 @@ __attribute__((noinline)) static int run_with_help(team_task *task, void *contex
 
 int team_run(team_task *task, void *context, size_t count, int thread_limit)
 {
-    float_mode callers_mode = float_mode_enter();
+    task_mode callers_mode = task_mode_enter();
     int threads = 1;
     if (count > 1 && thread_limit > 1 && atomic_load(&budget) > 1)
         threads = run_with_help(task, context, count, thread_limit);
     else
         run_alone(task, context, count);
-    float_mode_restore(callers_mode);
+    task_mode_restore(callers_mode);
     return threads;
 }

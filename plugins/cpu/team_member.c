@@ -107,7 +107,7 @@ _Noreturn void team_member_serve(int member, int member_count)
 {
     struct mailbox *box = &mailboxes[member];
     long preemption_count = 0;
-    (void)float_mode_enter();
+    (void)task_mode_enter();
 
     sleep_until_called(box, member_count);
     for (nanoseconds spin_end = 0;;) {

@@ -2,6 +2,7 @@
 
 #ifdef _OPENMP
 
+#include "common/sizes.h"
 #include "team_member.h"
 
 #include <ctype.h>
@@ -29,11 +30,6 @@ static int wanted_members;
 static atomic_int arrivals, member_count;
 static sem_t opened;
 static cpu_set_t affinity[AFFINITY_SETS];
-
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 /* ---- The OpenMP runtime ends the process if it cannot create a thread, so try first ---- */
 
@@ -147,7 +143,7 @@ static int safe_thread_count(int wanted)
     pthread_attr_destroy(&attributes);
 
     /* Near a limit, leave half of what remains to the host. */
-    return possible == wanted + SPARE_THREADS ? wanted : smaller(wanted, possible / 2);
+    return possible == wanted + SPARE_THREADS ? wanted : (int)smaller(wanted, possible / 2);
 }
 
 /* It also ends the process if one of its small allocations fails. */
@@ -188,7 +184,7 @@ static void *lead_team(void *unused)
     choose_affinity();
     int others = 0;
     if (runtime_has_room())
-        others = safe_thread_count(smaller(wanted_members, omp_get_thread_limit()) - 1);
+        others = safe_thread_count((int)smaller(wanted_members, omp_get_thread_limit()) - 1);
     /* The C library keeps the probes' stacks, which may have taken that room. */
     if (others == 0 || !runtime_has_room())
         serve(0, 1);
@@ -231,7 +227,7 @@ static void forget_members(void)
 
 void team_threads_start(int wanted)
 {
-    wanted_members = smaller(wanted, TEAM_MAX_MEMBERS);
+    wanted_members = (int)smaller(wanted, TEAM_MAX_MEMBERS);
     if (pthread_atfork(NULL, NULL, forget_members) != 0 || sem_init(&opened, 0, 0) != 0 ||
         !start_leader())
         return;
