@@ -125,7 +125,7 @@ static void (*const moves[])(writer *) = {
 static script_shape choose_shape(writer *self)
 {
     enum { MOST_WORK = 30000 };
-    static const int32_t states[] = {4, 2, 3, 4, 5, 4, 8, 4, 17, 20};
+    static const int32_t states[] = {4, 2, 3, 4, 5, 4, 8, 4, 17, 20, 26};
     static const int32_t categories[] = {1, 2, 3, 4, 4, 5, 8, 1};
     static const int32_t patterns[] = {1,  2,  3,  7,  8,  9,   12,  16,
                                        17, 24, 33, 40, 65, 129, 300, 1400};
@@ -150,7 +150,7 @@ script *script_from_bytes(const uint8_t *bytes, size_t size)
     if (choose(&self, 8) < 7) {
         write_all_inputs(&self);
         write_postorder_pass(&self);
-        if (choose(&self, 4) < 3)
+        if (choose(&self, 2))
             write_preorder_pass(&self);
     }
     self.wild = true;
@@ -179,7 +179,10 @@ script *script_of_analysis(script_shape shape, bool through_front)
     write_new_tree(&self);
     write_whole_tree(&self, CALL_TREE_LOG_LIKELIHOOD);
     write_get_site_values(&self);
-    write_branch_change(&self);
+    for (int32_t limit = 1; limit <= 2; limit++) {
+        begin_call(&self, CALL_SET_THREAD_LIMIT, 0, 0)->index = limit;
+        write_branch_change(&self);
+    }
     write_every_gradient(&self);
     write_tree_query(&self, CALL_EDGE_DERIVATIVES, true);
     write_preorder_pass(&self); /* So that cross products are the first to need it. */

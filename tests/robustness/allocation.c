@@ -21,6 +21,8 @@ static const sweep sweeps[] = {
     {"cpu", {3, 5, 9, 1}, SHORT_IN_HMSX, true, true, 7},
     {"cpu", {220, 2, 1100, 1}, SHORT_IN_FRONT, true, false, 1}, /* Lists outgrow its scratch. */
     {"cpu", {3, 20, 60, 4}, SHORT_IN_HMSX, false, true, 0},     /* Several segments. */
+    {"cpu", {7, 20, 60, 2}, SHORT_IN_HMSX, false, true, 0},     /* A trunk is cut again. */
+    {"cpu", {4, 13, 1, 2}, SHORT_IN_HMSX, false, true, 7},      /* Matrices stay factored. */
     {"cpu", {12, 2, 9, 1}, SHORT_IN_HMSX, false, false, 0},     /* The queue grows. */
     {"cpu", {3, 4, 1300, 56}, SHORT_OF_MAPPINGS, false, false, 0},
     {"opencl", {3, 4, 9, 4}, SHORT_IN_HMSX, false, false, 0},
