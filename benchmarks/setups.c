@@ -20,6 +20,16 @@ static bool get_device(size_t index, hmsx_device_info *device)
     return hmsx_get_device_info(index, device) == HMSX_OK;
 }
 
+bool device_is_gpu(const char *name)
+{
+    hmsx_device_info device;
+    for (size_t i = 0; get_device(i, &device); i++) {
+        if (strcmp(device.name, name) == 0)
+            return device.features & HMSX_DEVICE_GPU;
+    }
+    return false;
+}
+
 int client_resource(const char *name)
 {
     if (strcmp(name, "cpu:0") == 0)

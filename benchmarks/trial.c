@@ -4,9 +4,11 @@
 #include "common/clock.h"
 #include "failure.h"
 #include "report/progress.h"
+#include "setups.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *const outcome_names[] = {"ok", "slow", "failed", "wrong"};
 
@@ -110,7 +112,9 @@ static struct result run_once(const struct trial *trial, const struct setup *set
         snprintf(result.details.device, NAME_SIZE, "%s", setup->device);
         result.details.thread_count = setup->thread_limit;
     }
-    struct job job = {sampler_create(engine, &problem->tree, setup),
+    if (strcmp(setup->device, "auto") == 0)
+        result.setup.is_gpu = device_is_gpu(result.details.device);
+    struct job job = {sampler_create(engine, &problem->tree, &result.setup),
                       allocate((size_t)problem->tree.node_count, sizeof(double)), options->wander};
 
     /* The first also gives the log-likelihood, so it is checked even if it is not timed. */

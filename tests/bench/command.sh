@@ -31,6 +31,8 @@ recommends_a_gpu_by_number() {
     LD_PRELOAD=$faulty FAKE_GPUS=2 "$bench" --device cuda:1 --sites 50 --seconds 0.001 --json >report
     holds '.best.beast1 == "-beagle_GPU -beagle_double -beagle_order 2"'
     holds '.best.mrbayes == "set usebeagle=yes beagledevice=gpu beagleresource=2 beagleprecision=double;"'
+    LD_PRELOAD=$faulty FAKE_GPUS=2 "$bench" --device auto --sites 50 --seconds 0.001 --json >report
+    holds '.best.beast1 == "-beagle_GPU -beagle_double -beagle_order 1"'
 }
 
 the_seed_decides() {

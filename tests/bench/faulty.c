@@ -1,6 +1,7 @@
 /*
  * Preloaded into hmsx-bench, this spoils every device but the reference in the way that FAULT
- * names. FAULT=none with FAKE_GPUS=N adds cuda:0 and so on, which compute on the CPU.
+ * names. FAULT=none with FAKE_GPUS=N adds cuda:0 and so on, which compute on the CPU, and
+ * "auto" then chooses cuda:0.
  */
 #include <hmsx/hmsx.h>
 
@@ -90,7 +91,8 @@ hmsx_status hmsx_create(const hmsx_config *config, hmsx_instance *instance)
     hmsx_config changed = *config;
     latest_fake = NULL;
     for (int i = 0; i < 2; i++) {
-        if (strcmp(config->device, fake_names[i]) == 0) {
+        const bool chosen = i == 0 && strcmp(config->device, "auto") == 0 && getenv("FAKE_GPUS");
+        if (chosen || strcmp(config->device, fake_names[i]) == 0) {
             latest_fake = fake_names[i];
             changed.device = "cpu";
         }
