@@ -28,6 +28,8 @@ static void assert_signals_stay(const char *device)
     signal(SIGFPE, hosts_handler);
     for (int number = 1; number < NSIG; number++)
         sigaction(number, NULL, &before[number]);
+    stack_t stack_before, stack;
+    sigaltstack(NULL, &stack_before);
 
     hmsx_config config = small_config(device);
     hmsx_instance instance;
@@ -36,9 +38,9 @@ static void assert_signals_stay(const char *device)
     assert_ok(evaluate(instance));
     assert_handlers_are(before);
     assert_ok(hmsx_destroy(instance));
-    stack_t stack;
     sigaltstack(NULL, &stack);
-    ck_assert_int_eq(stack.ss_flags, SS_DISABLE);
+    ck_assert_int_eq(stack.ss_flags, stack_before.ss_flags);
+    ck_assert_ptr_eq(stack.ss_sp, stack_before.ss_sp);
 }
 
 START_TEST(signal_handlers_are_put_back)

@@ -24,9 +24,9 @@ tests_instrumented_oclgrind_LDADD = $(likelihood_libs)
 endif
 
 .PHONY: check-oclgrind
-check-oclgrind:
-	HMSX_SKIP_DRIVERS=cuda OCL_ICD_VENDORS='$(OCLGRIND_DRIVER)' \
-	    $(MAKE) $(AM_MAKEFLAGS) check-units UNITS=tests/instrumented/oclgrind
+check-oclgrind: all
+	$(MAKE) $(AM_MAKEFLAGS) tests/instrumented/oclgrind
+	HMSX_SKIP_DRIVERS=cuda OCL_ICD_VENDORS='$(OCLGRIND_DRIVER)' tests/instrumented/oclgrind
 
 .PHONY: clean-instrumented
 clean-local: clean-instrumented

@@ -94,6 +94,7 @@ static void misbehave(const char *crash_habit, const char *hang_habit)
 {
     if (mock_has_habit(crash_habit)) {
         fprintf(stderr, "mock driver: giving up\n");
+        signal(SIGSEGV, SIG_DFL); /* A sanitizer would make an exit of it. */
         raise(SIGSEGV);
     }
     while (mock_has_habit(hang_habit))
