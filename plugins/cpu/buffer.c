@@ -130,6 +130,7 @@ struct descent *descent_create(struct segment *segment, struct descent *above)
     if (descent->next)
         descent->next->link = &descent->next;
     *list = descent;
+    segment->descent_count++;
     return descent;
 }
 
@@ -143,6 +144,7 @@ void descent_release(struct segment *segment, struct descent *descent)
         rows_release(segment, descent->rows);
         rows_release(segment, descent->beside);
         pool_give(&segment->pool, descent, descent_bytes(segment, !above));
+        segment->descent_count--;
         descent = above;
     }
 }

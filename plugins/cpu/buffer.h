@@ -29,6 +29,12 @@ struct matrix_copy {
     struct matrix_copy **link; /* Its entry in segment.matrix_copies, while it has one. */
 };
 
+/* The inputs of a likelihood apart from its buffer, by their versions. */
+struct question {
+    uint64_t frequencies, matrix, data;
+    int32_t child;
+};
+
 /* A post-order value with most of the tips below it; see trunk.h. */
 struct trunk_node {
     /* The lighter child's edge product; and the other, if anything has needed it. */
@@ -36,8 +42,10 @@ struct trunk_node {
     struct trunk_node *below;   /* NULL at the foot, whose factors are its whole value. */
     struct matrix_copy *matrix; /* Of the edge to `below`. */
     size_t references, height;
-    struct trunk_node *above; /* Scratch for trunk_multiply_out. */
-    size_t place;             /* Scratch for migration.c, and otherwise 0. */
+    struct question descended; /* The latest likelihood that came down from here. */
+    bool goes_up;              /* A descent from here was too dear, so none follows. */
+    struct trunk_node *above;  /* Scratch for trunk_multiply_out. */
+    size_t place;              /* Scratch for migration.c, and otherwise 0. */
 };
 
 /* All that lies outside a node of the trunk. The root's frequencies follow an origin. */
@@ -51,18 +59,17 @@ struct descent {
     struct descent *next, **link; /* Its own place in such a list, or among the origins. */
 };
 
+/* A value that is deferred, or on a trunk, has no factors until resolve() computes them. */
 struct buffer {
-    struct rows
-        *factors[2];       /* None until it is computed; one if set by the client, or pre-order. */
-    struct rows *products; /* Edge products of this value that something still holds. */
+    struct rows *factors[2]; /* Only one if it is set by the client, or pre-order. */
+    struct rows *products;   /* Edge products of this value that something still holds. */
     struct deferred *deferred;
     struct trunk_node *trunk;
     struct descent *descent; /* Kept from the last likelihood at this buffer, for the next one. */
     uint32_t tips;           /* Below this value; data count as one. */
 };
 
-/* The first five fields are set, and the others zero. After a failure, segment_free is still due.
- */
+/* Takes one whose first five fields are set, and the rest 0. segment_free is due either way. */
 bool segment_init(struct segment *segment, struct account *account, const hmsx_shape *shape);
 void segment_free(struct segment *segment);
 

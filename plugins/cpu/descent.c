@@ -13,7 +13,7 @@ static const double *frequencies_of(const struct walk *walk, const hmsx_componen
     return walk->models->frequencies[component->frequencies].values;
 }
 
-bool can_descend(const struct walk *walk, const hmsx_component *component)
+static bool can_descend(const struct walk *walk, const hmsx_component *component)
 {
     const struct buffer *buffers = walk->segment->buffers;
     if (!buffers[component->buffer].trunk)
@@ -30,6 +30,55 @@ bool can_descend(const struct walk *walk, const hmsx_component *component)
             return false;
     }
     return true;
+}
+
+static struct question question_of(const struct walk *walk, const hmsx_component *component)
+{
+    const bool at_edge = component->child != HMSX_NONE;
+    return (struct question){walk->models->frequencies[component->frequencies].version,
+                             at_edge ? walk->matrices[component->matrix].version : 0,
+                             at_edge ? walk->data_version : 0, component->child};
+}
+
+static bool is_same_question(struct question a, struct question b)
+{
+    return a.frequencies == b.frequencies && a.matrix == b.matrix && a.data == b.data &&
+           a.child == b.child;
+}
+
+/*
+ * A change near the root costs a whole descent. That is rare in a sampler, but an optimiser may do
+ * nothing else. So each descent is charged the trunk's height, steps on the trunk pay that off, and
+ * past a debt of a few trees the trunk is multiplied out instead.
+ */
+bool choose_descent(const struct walk *walk, const hmsx_component *component)
+{
+    enum { DEBT_IN_TALLEST_TRUNKS = 8 };
+    struct segment *segment = walk->segment;
+    struct trunk_node *top = segment->buffers[component->buffer].trunk;
+    if (!can_descend(walk, component) || top->goes_up)
+        return false;
+
+    const struct question question = question_of(walk, component);
+    if (is_same_question(question, top->descended))
+        return true;
+    top->goes_up = segment->descent_debt > (size_t)DEBT_IN_TALLEST_TRUNKS * walk->trunk_tips;
+    if (top->goes_up)
+        return false;
+    top->descended = question;
+    segment->descent_debt += top->height;
+    return true;
+}
+
+/* A sampler's roots hold far fewer. A client that evaluates every clade would hold a square. */
+static void bound_held_descents(struct segment *segment)
+{
+    if (segment->descent_count <= segment->buffer_count)
+        return;
+    for (size_t b = 0; b < segment->buffer_count; b++) {
+        descent_release(segment, segment->buffers[b].descent);
+        segment->buffers[b].descent = NULL;
+    }
 }
 
 /* Returns a reference, or NULL. */
@@ -52,7 +101,7 @@ static struct descent *origin_of(const struct walk *walk, const hmsx_component *
     if (origin) {
         origin->references++;
     } else if ((origin = descent_create(segment, NULL))) {
-        origin->rows = edge ? rows_retain(edge) : NULL;
+        origin->rows = rows_retain(edge);
         memcpy(origin_frequencies(origin), frequencies, bytes);
     }
     rows_release(segment, edge);
@@ -110,6 +159,7 @@ struct rows *descend(const struct walk *walk, const hmsx_component *component,
                      struct rows *const **foot_factors)
 {
     struct segment *segment = walk->segment;
+    bound_held_descents(segment);
     struct descent *origin = origin_of(walk, component);
     if (!origin)
         return NULL;

@@ -11,7 +11,11 @@
 
 #include "partials.h"
 
-bool can_descend(const struct walk *walk, const hmsx_component *component);
+/*
+ * Whether a likelihood is to come down. That decides its rounding, so it follows from the calls
+ * alone, and not from what happens to be cached.
+ */
+bool choose_descent(const struct walk *walk, const hmsx_component *component);
 
 /*
  * Returns a reference to the rows for all that lies outside the foot, frequencies included, and

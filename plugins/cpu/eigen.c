@@ -154,7 +154,7 @@ void eigen_multiply_out(const struct prepared_eigen *prepared, struct middle_fac
 bool eigen_has_true_rates(const struct prepared_eigen *prepared, const hmsx_eigen_system *eigen,
                           const struct engine *engine, const struct workspace *workspace)
 {
-    const double rounding = 0x1p-44;
+    const double rounding = 0x1p-44, largest = 0x1p60;
     const struct geometry *geometry = &engine->geometry;
     double *real = workspace->diagonals[0], *imaginary = workspace->diagonals[1];
     for (size_t k = 0; k < padded_states(geometry); k++) {
@@ -168,6 +168,9 @@ bool eigen_has_true_rates(const struct prepared_eigen *prepared, const hmsx_eige
     for (size_t j = 0; j < geometry->states; j++) {
         for (size_t i = 0; i < geometry->states; i++) {
             const size_t at = j * geometry->wide_stride + i;
+            if (fabs(eigen->vectors[j * geometry->states + i]) > largest ||
+                fabs(eigen->inverse[j * geometry->states + i]) > largest)
+                return false;
             if (!(fabs(prepared->start[at] - (i == j)) <= rounding) ||
                 !(i == j || rates[at] >= -rounding * prepared->fastest))
                 return false;

@@ -21,6 +21,8 @@ struct prepared_eigen {
     int32_t *partners; /* For each eigenvalue, the other of its pair, or itself. */
     double fastest;    /* No eigenvalue has a larger magnitude. */
     bool is_complex;
+
+    /* False until exponential.c has judged the system. */
     bool is_connected;   /* In time, any state leads to any other. */
     bool stays_factored; /* Its matrices need not be multiplied out; see matrices.h. */
 };
@@ -40,8 +42,8 @@ bool eigen_prepare(struct prepared_eigen **slot, const hmsx_eigen_system *eigen,
 void eigen_release(struct account *account, struct prepared_eigen *prepared);
 
 /*
- * Whether the system is, but for rounding, that of a matrix with no negative rate. Then no
- * probability is truly negative, and clamping a sum of them is as good as clamping each.
+ * Whether the system is, but for rounding, that of a matrix with no negative rate, so that only
+ * rounding makes a probability negative; and V and W are near enough to 1 for rows to go through.
  */
 bool eigen_has_true_rates(const struct prepared_eigen *prepared, const hmsx_eigen_system *eigen,
                           const struct engine *engine, const struct workspace *workspace);

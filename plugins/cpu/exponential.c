@@ -46,32 +46,29 @@ static void fill_middle(const struct engine *engine, const hmsx_eigen_system *ei
     }
 }
 
-static int32_t slot_of_category(const hmsx_matrix_step *step, size_t category)
-{
-    return step->category_eigens ? step->category_eigens[category] : step->eigen;
-}
-
-/* Judges by the probabilities after a long time, which must all stand well clear of the noise. */
-static bool is_connected(const struct prepared_eigen *prepared, const hmsx_eigen_system *eigen,
-                         const struct engine *engine, const struct workspace *workspace)
+/* The least probability after a time, in units of the system's fastest change; 0 if it has none. */
+static double least_probability(const struct prepared_eigen *prepared,
+                                const hmsx_eigen_system *eigen, double time,
+                                const struct engine *engine, const struct workspace *workspace)
 {
     if (!(prepared->fastest > 0x1p-900))
-        return false;
-    const hmsx_matrix_step long_time = {.length = 1024 / prepared->fastest};
+        return 0;
+    const hmsx_matrix_step step = {.length = time / prepared->fastest};
     double *real = workspace->diagonals[0], *imaginary = workspace->diagonals[1];
     double *columns = workspace->columns[1];
-    fill_middle(engine, eigen, 1, &long_time, false, real, imaginary, workspace);
+    fill_middle(engine, eigen, 1, &step, false, real, imaginary, workspace);
     eigen_multiply_out(prepared, (struct middle_factor){real, imaginary, false}, false, engine,
                        workspace->columns[0], columns);
 
     const struct geometry *geometry = &engine->geometry;
+    double least = 1;
     for (size_t j = 0; j < geometry->states; j++) {
         for (size_t i = 0; i < geometry->states; i++) {
-            if (!(columns[j * geometry->wide_stride + i] > 0x1p-30))
-                return false;
+            const double entry = columns[j * geometry->wide_stride + i];
+            least = isnan(entry) || entry < least ? entry : least;
         }
     }
-    return true;
+    return least;
 }
 
 static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models, int32_t index,
@@ -83,25 +80,20 @@ static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models,
         return true;
     if (!eigen_prepare(slot, eigen, store->engine, store->account, workspace))
         return false;
-    (*slot)->is_connected = is_connected(*slot, eigen, store->engine, workspace);
-    (*slot)->stays_factored = store->keeps_factors && (*slot)->is_connected &&
-                              eigen_has_true_rates(*slot, eigen, store->engine, workspace);
-    return true;
-}
 
-/* One category will do: a rate of 0 makes no entry small by degrees, since tips have it too. */
-static bool step_mixes(const struct matrix_store *store, const hmsx_models *models,
-                       const hmsx_matrix_step *step)
-{
-    const double *rates = models->category_rates[step->rates].values;
-    bool far_enough = false;
-    for (size_t c = 0; c < store->engine->geometry.categories; c++) {
-        const struct prepared_eigen *prepared = store->eigens[slot_of_category(step, c)];
-        if (!prepared->is_connected)
-            return false;
-        far_enough |= prepared->fastest * rates[c] * step->length > LEAST_MIXING;
-    }
-    return far_enough && step->order == 0;
+    /*
+     * Where far states are many steps apart, their probabilities drown in rounding noise. Clamping
+     * each entry then does less harm than clamping a sum, so such a system is multiplied out.
+     */
+    struct prepared_eigen *prepared = *slot;
+    if (store->keeps_factors)
+        prepared->stays_factored =
+            least_probability(prepared, eigen, 1, store->engine, workspace) > 0x1p-44 &&
+            eigen_has_true_rates(prepared, eigen, store->engine, workspace);
+    else
+        prepared->is_connected =
+            least_probability(prepared, eigen, 1024, store->engine, workspace) > 0x1p-30;
+    return true;
 }
 
 bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan,
@@ -125,7 +117,6 @@ bool exponentials_prepare(struct matrix_store *store, const hmsx_plan *plan,
             matrix_renew_factored(store, step->matrix, store->eigens[step->eigen]);
         else
             matrix_renew(store, step->matrix, step->order == 0 ? 1 : 0);
-        store->matrices[step->matrix].mixes = step_mixes(store, plan->models, step);
     }
     return true;
 }

@@ -48,7 +48,10 @@ static uint64_t hash_record(const char *record, size_t bytes)
     return hash;
 }
 
-/* Gives a pattern the row whose category c is at values + c * step. Exponents may be NULL. */
+/*
+ * Gives a pattern the row whose category c is at values + c * step. A client's has no exponents,
+ * and is brought near 1. One from a segment stays as it is, lest its smallest entries be lost.
+ */
 static void add_row(struct image *image, size_t pattern, const double *values, size_t step,
                     const int32_t *exponents)
 {
@@ -59,8 +62,11 @@ static void add_row(struct image *image, size_t pattern, const double *values, s
     int32_t *stored = (int32_t *)(record + engine->row_bytes);
     const size_t category_bytes = engine->geometry.stride * engine->rows->real_bytes;
     for (size_t c = 0; c < categories; c++) {
-        stored[c] = store_category(engine, values + c * step, 1, record + c * category_bytes) +
-                    (exponents ? exponents[c] : 0);
+        char *category = record + c * category_bytes;
+        for (size_t s = 0; exponents && s < engine->geometry.stride; s++)
+            write_real(engine, category, s, values[c * step + s]);
+        stored[c] =
+            exponents ? exponents[c] : store_category(engine, values + c * step, 1, category);
         image->scaled |= stored[c] != 0;
     }
 

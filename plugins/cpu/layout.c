@@ -65,8 +65,9 @@ static size_t segments_in(const hmsx_state *state, const struct partition *parti
     const size_t all_patterns = (size_t)state->shape.pattern_count;
     const size_t least_fixed =
         FIXED_CUT_PATTERNS + FIXED_CUT_BLOCKS * block_patterns(&state->engine);
-    const size_t limit = state->fixed_cut ? smaller(FIXED_CUT_THREADS, all_patterns / least_fixed)
-                                          : (size_t)state->pacing.threads;
+    const size_t limit = state->takes_gradients
+                             ? smaller(FIXED_CUT_THREADS, all_patterns / least_fixed)
+                             : (size_t)state->pacing.threads;
     const size_t share = (limit * patterns + all_patterns / 2) / all_patterns;
     const size_t work = patterns * row_work(&state->engine);
     const size_t threads = smaller(share, work / MIN_SEGMENT_WORK);
@@ -127,9 +128,9 @@ bool layout_recut(hmsx_state *state)
 
 bool layout_fix_cut(hmsx_state *state)
 {
-    state->fixed_cut = true;
-    state->fixed_cut = move_into(state, &state->order, migrate_values);
-    return state->fixed_cut;
+    state->takes_gradients = true;
+    state->takes_gradients = move_into(state, &state->order, migrate_values);
+    return state->takes_gradients;
 }
 
 bool layout_set_partitions(hmsx_state *state, size_t partition_count, const int32_t *partitions)

@@ -27,7 +27,7 @@ struct segment_list {
     size_t count;
 };
 
-/* Each leaves the state as it was if memory runs out, and returns false. */
+/* Each leaves the layout and every value as they were if memory runs out, and returns false. */
 
 /* `partitions` is NULL for a single one. */
 bool layout_set_partitions(hmsx_state *state, size_t partition_count, const int32_t *partitions);

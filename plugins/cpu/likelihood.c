@@ -75,7 +75,7 @@ struct held_component {
 static bool hold_component(const struct walk *walk, const hmsx_likelihood_query *query,
                            const hmsx_component *component, struct held_component *held)
 {
-    if (query->order == 0 && can_descend(walk, component)) {
+    if (query->order == 0 && choose_descent(walk, component)) {
         held->own[0] = descend(walk, component, &held->shared);
         return held->own[0] != NULL;
     }

@@ -14,6 +14,7 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/look_ahead.h \
 	plugins/cpu/matrices.c plugins/cpu/matrices.h \
 	plugins/cpu/migration.c plugins/cpu/migration.h \
+	plugins/cpu/mixing.c plugins/cpu/mixing.h \
 	plugins/cpu/pacing.c plugins/cpu/pacing.h \
 	plugins/cpu/partials.c plugins/cpu/partials.h \
 	plugins/cpu/pool.c plugins/cpu/pool.h \

@@ -39,6 +39,7 @@ bool matrix_store_init(struct matrix_store *store, struct account *account,
         .matrices = account_allocate_zeroed(account, count * sizeof(struct matrix)),
         .values = account_allocate(account, count * slot_bytes(engine)),
         .eigens = account_allocate_zeroed(account, models * sizeof(struct prepared_eigen *)),
+        .graded = account_allocate_zeroed(account, engine->geometry.categories * sizeof(bool)),
         .keeps_factors = suits_factors(engine, shape),
     };
     if (store->keeps_factors &&
@@ -46,7 +47,7 @@ bool matrix_store_init(struct matrix_store *store, struct account *account,
         return false;
     store->matrix_count = store->matrices ? count : 0;
     store->eigen_count = store->eigens ? models : 0;
-    return store->matrices && store->values && store->eigens;
+    return store->matrices && store->values && store->eigens && store->graded;
 }
 
 void matrix_store_free(struct matrix_store *store)
@@ -56,6 +57,7 @@ void matrix_store_free(struct matrix_store *store)
     for (size_t i = 0; i < store->eigen_count; i++)
         eigen_release(store->account, store->eigens[i]);
     account_free(store->account, store->eigens);
+    account_free(store->account, store->graded);
     account_free(store->account, store->factors);
     account_free(store->account, store->values);
     account_free(store->account, store->matrices);
@@ -122,16 +124,6 @@ void matrix_store_stop_factoring(struct matrix_store *store, const struct worksp
     store->keeps_factors = false;
 }
 
-static bool all_entries_count(const double *values, size_t count)
-{
-    double least = values[0], most = values[0];
-    for (size_t i = 1; i < count; i++) {
-        least = values[i] < least ? values[i] : least;
-        most = values[i] > most ? values[i] : most;
-    }
-    return least > LEAST_MIXING * most;
-}
-
 void matrix_set(struct matrix_store *store, int32_t index, const double *values, double row_sum,
                 const struct workspace *workspace)
 {
@@ -139,7 +131,6 @@ void matrix_set(struct matrix_store *store, int32_t index, const double *values,
     const size_t states = geometry->states;
     void *matrix = matrix_renew(store, index, row_sum);
     for (size_t c = 0; c < geometry->categories; c++, values += states * states) {
-        store->matrices[index].mixes |= all_entries_count(values, states * states);
         double *entry = workspace->columns[0];
         for (size_t j = 0; j < states; j++)
             for (size_t i = 0; i < geometry->wide_stride; i++)
@@ -167,9 +158,6 @@ void matrix_combine(struct matrix_store *store, const hmsx_combination_step *ste
     const struct engine *engine = store->engine;
     const struct geometry *geometry = &engine->geometry;
     void *matrix = matrix_renew(store, step->result, step->row_sum);
-    store->matrices[step->result].mixes =
-        store->matrices[step->first].mixes &&
-        (step->kind == HMSX_MATRIX_TRANSPOSE || store->matrices[step->second].mixes);
     if (step->kind == HMSX_MATRIX_TRANSPOSE) {
         engine->rows->transpose(
             geometry, multiplied_out(engine, &store->matrices[step->first], workspace), matrix);

@@ -15,11 +15,8 @@ struct matrix {
     double row_sum;
     void *values;
     struct prepared_eigen *eigen; /* If not NULL, the values are a factored_matrix. */
-    bool mixes;                   /* Any state can lead to any other; see trunk.h. */
+    bool mixes;                   /* See mixing.h. */
 };
-
-/* A probability below this share of the largest does not count as mixing. */
-#define LEAST_MIXING 0x1p-40
 
 struct matrix_store {
     const struct engine *engine;
@@ -27,10 +24,16 @@ struct matrix_store {
     struct matrix *matrices;
     char *values, *factors;
     struct prepared_eigen **eigens;
+    bool *graded; /* By category: its rows may hold more than 0 and 1. See mixing.h. */
     size_t matrix_count, eigen_count;
     uint64_t version;
     bool keeps_factors;
 };
+
+static inline int32_t slot_of_category(const hmsx_matrix_step *step, size_t category)
+{
+    return step->category_eigens ? step->category_eigens[category] : step->eigen;
+}
 
 uint64_t matrix_store_bytes(const struct engine *engine, const hmsx_shape *shape);
 
@@ -39,8 +42,7 @@ bool matrix_store_init(struct matrix_store *store, struct account *account,
                        const struct engine *engine, const hmsx_shape *shape);
 void matrix_store_free(struct matrix_store *store);
 
-/* Gives a matrix a new version that does not mix, and returns where its values are to be written.
- */
+/* Gives a matrix a new version, and returns where its values are to be written. */
 void *matrix_renew(struct matrix_store *store, int32_t index, double row_sum);
 
 /* The same for probabilities that stay factored. Their categories are still to be written. */

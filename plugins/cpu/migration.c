@@ -79,6 +79,7 @@ static void take_places_back(const struct node_table *table)
 static bool copy_shapes(const struct segment *from, const struct node_table *copies, size_t index)
 {
     struct segment *to = &copies->segments->items[index];
+    to->descent_debt = from->descent_debt;
     for (size_t b = 0; b < from->buffer_count; b++) {
         to->buffers[b].tips = from->buffers[b].tips;
         struct trunk_node **link = &to->buffers[b].trunk;
@@ -93,6 +94,8 @@ static bool copy_shapes(const struct segment *from, const struct node_table *cop
                                                                   trunk_node_matrix(node))))
                 return false;
             (*copy)->height = node->height;
+            (*copy)->descended = node->descended;
+            (*copy)->goes_up = node->goes_up;
             link = &(*copy)->below;
         }
     }
@@ -110,7 +113,7 @@ static bool copy_node_rows(hmsx_state *state, const struct pattern_order *order,
         const struct trunk_node *node = *entry(originals, i, place);
         if (node)
             buffer_assign(segment, &segment->buffers[spare], rows_retain(node->factors[0]),
-                          node->below || !node->factors[1] ? NULL : rows_retain(node->factors[1]));
+                          node->below ? NULL : rows_retain(node->factors[1]));
     }
     const bool done = copy_factors(state, order, copies->segments, spare);
     for (size_t i = 0; i < state->segments.count; i++) {

@@ -12,6 +12,7 @@ struct walk {
     const struct matrix *matrices;
     const hmsx_models *models;
     uint32_t trunk_tips; /* A buffer with this many tips below it carries the trunk; see trunk.h. */
+    uint64_t data_version;
 };
 
 /* Returns new rows for matrix x (first * second), or NULL. `second` may be NULL. */

@@ -1,5 +1,6 @@
 /* The CPU plugin's entry points. */
 #include "image.h"
+#include "mixing.h"
 #include "run.h"
 #include "team.h"
 
@@ -63,9 +64,10 @@ static hmsx_status check(const hmsx_shape *shape, hmsx_memory_need *need)
                   (uint64_t)shape->thread_limit * workspace_bytes(&engine, patterns) +
                   patterns * per_pattern + segments * buffers * sizeof(struct buffer);
 
-    /* A buffer can hold two edge products that no other shares. */
+    /* For each buffer: two edge products that no other shares, a trunk node's two, and a descent.
+     */
     const uint64_t row = engine.row_bytes + engine.geometry.categories * sizeof(int32_t);
-    need->most = need->least + 2 * buffers * patterns * row;
+    need->most = need->least + 5 * buffers * patterns * row;
     return HMSX_OK;
 }
 
@@ -156,7 +158,16 @@ static hmsx_status set_buffer(hmsx_state *state, int32_t buffer, hmsx_buffer_for
         status_of(state, image_of_data(&image, state, form, data) &&
                              image_store(&image, &state->order, &state->segments, buffer));
     image_free(&image);
-    return status;
+    if (status != HMSX_OK)
+        return status;
+
+    const hmsx_shape *shape = &state->shape;
+    const size_t row_count = (size_t)shape->pattern_count *
+                             (form == HMSX_BUFFER_PARTIALS ? (size_t)shape->category_count : 1);
+    if (form != HMSX_BUFFER_STATES)
+        mixing_note_partials(&state->matrices, data, row_count * (size_t)shape->state_count);
+    state->data_version++;
+    return HMSX_OK;
 }
 
 static hmsx_status get_buffer(hmsx_state *state, int32_t buffer, double *values, int32_t *exponents)
@@ -171,6 +182,7 @@ static hmsx_status set_matrix(hmsx_state *state, int32_t matrix, const double *v
                               double row_sum)
 {
     matrix_set(&state->matrices, matrix, values, row_sum, &state->workspaces[0]);
+    mixing_judge_given(&state->matrices, matrix, values);
     return HMSX_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "exponential.h"
 #include "look_ahead.h"
+#include "mixing.h"
 #include "resolve.h"
 #include "schedule.h"
 #include "sweep.h"
@@ -42,9 +43,11 @@ static void combine_matrices(void *context, size_t index, int lane)
 {
     (void)index;
     const struct job *job = context;
-    for (size_t i = 0; i < job->plan->combination_count; i++)
-        matrix_combine(&job->state->matrices, &job->plan->combinations[i],
-                       &job->state->workspaces[lane]);
+    for (size_t i = 0; i < job->plan->combination_count; i++) {
+        const hmsx_combination_step *step = &job->plan->combinations[i];
+        matrix_combine(&job->state->matrices, step, &job->state->workspaces[lane]);
+        mixing_judge_combination(&job->state->matrices, step);
+    }
 }
 
 static bool run_matrices(struct job *job)
@@ -53,6 +56,8 @@ static bool run_matrices(struct job *job)
     if (plan->matrix_count > 0) {
         if (!exponentials_prepare(&job->state->matrices, plan, &job->state->workspaces[0]))
             return false;
+        mixing_judge_steps(&job->state->matrices, plan);
+
         /* A four-state matrix is built in about the time that it takes to reach another core. */
         const struct engine *engine = &job->state->engine;
         const double work =
@@ -94,9 +99,12 @@ static bool run_gradient(const struct job *job, const struct walk *walk, size_t 
 static struct walk walk_of(const struct job *job, size_t index, int lane)
 {
     hmsx_state *state = job->state;
-    return (struct walk){&state->segments.items[index], &state->workspaces[lane],
-                         state->matrices.matrices, job->plan ? job->plan->models : NULL,
-                         state->fixed_cut ? UINT32_MAX : trunk_tips(&state->shape)};
+    return (struct walk){&state->segments.items[index],
+                         &state->workspaces[lane],
+                         state->matrices.matrices,
+                         job->plan ? job->plan->models : NULL,
+                         state->takes_gradients ? UINT32_MAX : trunk_tips(&state->shape),
+                         state->data_version};
 }
 
 static bool walk_plan(const struct job *job, size_t index, int lane)
@@ -227,7 +235,7 @@ bool run_plan(hmsx_state *state, const hmsx_plan *plan)
 
     if (!state->order.sorted && !layout_sort(state))
         return false;
-    if (!state->fixed_cut && concerns_gradients(plan)) {
+    if (!state->takes_gradients && concerns_gradients(plan)) {
         matrix_store_stop_factoring(&state->matrices, &state->workspaces[0]);
         if (!layout_fix_cut(state))
             return false;

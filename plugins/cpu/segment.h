@@ -31,7 +31,8 @@ struct segment {
     size_t pattern_count;
     struct buffer *buffers;
     size_t buffer_count;
-    size_t trunk_node_count;
+    size_t trunk_node_count, descent_count;
+    size_t descent_debt;                                  /* See choose_descent. */
     struct matrix_copy *matrix_copies[MATRIX_COPY_SLOTS]; /* Recent ones, by version. */
     struct descent *origins; /* Of the descents that buffers hold; see buffer.h. */
     struct class_cache classes;
@@ -71,13 +72,14 @@ static inline void rows_inherit_reach(const struct segment *segment, struct rows
         rows_measure_reach(segment, rows);
 }
 
+/* These two accept NULL. */
 static inline struct rows *rows_retain(struct rows *rows)
 {
-    rows->references++;
+    if (rows)
+        rows->references++;
     return rows;
 }
 
-/* Accepts NULL. */
 void rows_release(struct segment *segment, struct rows *rows);
 
 /* Appends a factor whose items are the segment's patterns. */

@@ -15,7 +15,9 @@ struct hmsx_state {
     struct pattern_order order;
     struct segment_list segments;
     struct pacing pacing;
-    bool fixed_cut;               /* See layout_fix_cut. */
+    bool takes_gradients;  /* Then its cut is fixed, it has no trunks, and no matrix stays factored.
+                            */
+    uint64_t data_version; /* Changes whenever the client sets a buffer. */
     struct workspace *workspaces; /* One for each thread. */
     size_t workspace_count;
     void *plan_scratch; /* Grown to fit; see schedule.c. */

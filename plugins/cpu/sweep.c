@@ -49,7 +49,7 @@ static double *rows_in_double(const struct sweep *sweep, const struct rows *rows
     struct segment *segment = sweep->walk->segment;
     if (!is_single(sweep))
         return rows_values(rows);
-    double *copy = pool_take(&segment->pool, rows_bytes(sweep, rows));
+    double *copy = segment_take(segment, rows_bytes(sweep, rows));
     const struct product all = {
         {{rows_values(rows), NULL, segment->classes.distinct.class_of_pattern}}, 1};
     if (copy)
@@ -62,7 +62,7 @@ static double *rows_in_double(const struct sweep *sweep, const struct rows *rows
 static bool open_edge(struct sweep *sweep, struct sweep_edge *edge)
 {
     const size_t bytes = rows_bytes(sweep, edge->product);
-    edge->adjoint = pool_take(&sweep->walk->segment->pool, bytes);
+    edge->adjoint = segment_take(sweep->walk->segment, bytes);
     if (!edge->adjoint)
         return false;
     memset(edge->adjoint, 0, bytes);
@@ -304,7 +304,7 @@ bool gradient_by_sweep(const struct walk *walk, const hmsx_plan *plan,
     const size_t rows = chunk_rows(engine), doubles = 2 * matrix_room + rows * sweep.row_length;
     const size_t bytes = doubles * sizeof(double) + count * sizeof(struct sweep_edge) +
                          rows * sweep.wide.categories * sizeof(int32_t);
-    sweep.matrix = pool_take(&walk->segment->pool, bytes);
+    sweep.matrix = segment_take(walk->segment, bytes);
     if (!sweep.matrix)
         return false;
     sweep.outer = sweep.matrix + matrix_room;

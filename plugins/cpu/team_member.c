@@ -94,8 +94,7 @@ static bool preempted_since_last_asked(long *preemption_count)
 
 /*
  * The other lanes of a job may take as long again as a member's own, and waking it would cost more
- * than many tasks do. So it earns time to spin by working, and never spins longer than it has
- * worked.
+ * than many tasks do. So the time that it works is added to the time that it may spin.
  */
 static nanoseconds spin_time_after(nanoseconds left, nanoseconds worked)
 {

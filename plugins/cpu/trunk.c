@@ -10,24 +10,17 @@ uint32_t trunk_tips(const hmsx_shape *shape)
     return (uint32_t)shape->tip_count / 2 + 1;
 }
 
-static struct rows *retain_if_set(struct rows *rows)
-{
-    return rows ? rows_retain(rows) : NULL;
-}
-
 /* Returns a reference to the node that stands for a heavy child, or NULL. */
 static struct trunk_node *node_of_child(const struct walk *walk, int32_t index)
 {
     struct segment *segment = walk->segment;
     const struct buffer *child = &segment->buffers[index];
-
-    /* No tree is this high, but a client that reuses buffers could make the trunk endless. */
-    if (child->trunk && child->trunk->height < segment->buffer_count)
+    if (child->trunk)
         return trunk_node_retain(child->trunk);
 
     struct trunk_node *foot = resolve(walk, index) ? trunk_node_create(segment) : NULL;
     for (int f = 0; foot && f < 2; f++)
-        foot->factors[f] = retain_if_set(child->factors[f]);
+        foot->factors[f] = rows_retain(child->factors[f]);
     return foot;
 }
 
@@ -50,9 +43,9 @@ bool trunk_extend(const struct walk *walk, const hmsx_partials_step *step)
         return false;
     }
     node->height = node->below->height + 1;
+    segment->descent_debt -= smaller(segment->descent_debt, DESCENT_PASSES_PER_STEP);
 
-    /* A root that is written in place keeps its descent, and one that is a root no more drops it.
-     */
+    /* A root that is written in place keeps its descent; one that is a root no more drops it. */
     struct buffer *destination = &buffers[step->destination];
     struct descent *descent = destination->descent;
     destination->descent = NULL;

@@ -31,10 +31,13 @@ static inline size_t block_patterns(const struct engine *engine)
     return engine->geometry.states < 16 ? MAX_BLOCK : 16;
 }
 
+enum { LEAST_CHUNK_ROWS = 24 };
+_Static_assert(3 * MAX_FACTORED_ROWS <= LEAST_CHUNK_ROWS, "propagate_factored packs three sets");
+
 /* Rows that are propagated at once, and rescaled while they are still in the first cache. */
 static inline size_t chunk_rows(const struct engine *engine)
 {
-    return engine->geometry.states < 16 ? 128 : 24;
+    return engine->geometry.states < 16 ? 128 : LEAST_CHUNK_ROWS;
 }
 
 size_t workspace_bytes(const struct engine *engine, size_t pattern_count);

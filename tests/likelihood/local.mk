@@ -28,3 +28,5 @@ unit_tests += tests/likelihood/traits
 tests_likelihood_traits_LDADD = $(likelihood_libs)
 unit_tests += tests/likelihood/trunks
 tests_likelihood_trunks_LDADD = $(likelihood_libs)
+unit_tests += tests/likelihood/unmixed
+tests_likelihood_unmixed_LDADD = $(likelihood_libs)

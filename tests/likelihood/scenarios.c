@@ -20,6 +20,19 @@ void record_sites(record *results, const problem *task, hmsx_instance instance, 
     free(values);
 }
 
+void set_length(hmsx_instance instance, int32_t matrix, double length)
+{
+    const hmsx_matrix_update update = {.matrix = matrix, .length = length};
+    assert_ok(hmsx_update_matrices(instance, &update, 1));
+}
+
+void update_node(const tree *phylogeny, hmsx_instance instance, int32_t node)
+{
+    const int32_t left = phylogeny->left[node], right = phylogeny->right[node];
+    const hmsx_operation operation = {node, left, left, right, right};
+    assert_ok(hmsx_update_partials(instance, &operation, 1));
+}
+
 static void record_result(record *results, const problem *task, hmsx_result result)
 {
     double sites = task->total_weight;
@@ -130,8 +143,8 @@ void scatter_patterns(rng *random, const problem *task, hmsx_instance instance, 
 }
 
 /** Recomputes one node in one partition, with the matrices of the given model. */
-static void update_node(const problem *task, hmsx_instance instance, int32_t node,
-                        int32_t partition, int32_t slot)
+static void update_node_in_partition(const problem *task, hmsx_instance instance, int32_t node,
+                                     int32_t partition, int32_t slot)
 {
     int32_t left = task->tree.left[node];
     int32_t right = task->tree.right[node];
@@ -146,7 +159,7 @@ void update_partitions(const problem *task, hmsx_instance instance, int32_t part
         assert_ok(problem_update_matrices(task, instance, slot));
     for (int32_t node = task->tree.tip_count; node <= task->tree.root; node++)
         for (int32_t k = 0; k < partition_count; k++)
-            update_node(task, instance, node, k, k % PROBLEM_MODELS);
+            update_node_in_partition(task, instance, node, k, k % PROBLEM_MODELS);
 }
 
 /** Asks for the partitions from last to first: at the root, then as mixtures across an edge. */
@@ -204,16 +217,16 @@ void play_partitions(const problem *task, hmsx_instance instance, record *result
 
     /* One partition of one path is recomputed, from children of the old partitioning. */
     for (int32_t node = task->tree.parents[0]; node != HMSX_NONE; node = task->tree.parents[node])
-        update_node(task, instance, node, 2, 1);
+        update_node_in_partition(task, instance, node, 2, 1);
     evaluate_partitions(results, task, instance, MOST_PARTITIONS);
     record_partials(results, "root partials", task, instance, root);
     overwrite_part_of_a_tip(results, task, instance);
 
     /* The partitions merge while an update is still waiting. */
-    update_node(task, instance, root, 0, 1);
+    update_node_in_partition(task, instance, root, 0, 1);
     scatter_patterns(&random, task, instance, 1);
     hmsx_component whole = root_component(root, 0);
     evaluate(results, task, instance, &whole, 1, 0);
-    update_node(task, instance, root, 0, 0);
+    update_node_in_partition(task, instance, root, 0, 0);
     evaluate(results, task, instance, &whole, 1, 0);
 }

@@ -31,6 +31,10 @@ scenario play_preorder_by_partition;
  */
 scenario play_gradient_sums;
 
+/** These two use the first model, and the buffers and matrices that bear the nodes' numbers. */
+void set_length(hmsx_instance instance, int32_t matrix, double length);
+void update_node(const tree *phylogeny, hmsx_instance instance, int32_t node);
+
 /** Records the latest evaluation's site values, from order 0 to `highest_order`. */
 void record_sites(record *results, const problem *task, hmsx_instance instance, int highest_order);
 

@@ -6,37 +6,25 @@
 
 static const problem_spec specs[] = {
     {9, 12, 1, 1, TREE_RANDOM, MODEL_REVERSIBLE, DATA_SIMULATED, TIPS_AS_STATES},
-    {40, 17, 1, 2, TREE_LADDER, MODEL_COMPLEX, DATA_RANDOM, TIPS_MIXED},
+    {90, 17, 1, 2, TREE_LADDER, MODEL_COMPLEX, DATA_RANDOM, TIPS_MIXED},
     {6, 26, 2, 3, TREE_BALANCED, MODEL_IRREVERSIBLE, DATA_RANDOM, TIPS_MIXED},
     {5, 63, 5, 1, TREE_RANDOM, MODEL_COMPLEX, DATA_SIMULATED, TIPS_AS_STATES},
     {4, 97, 8, 1, TREE_RANDOM, MODEL_COMPLEX, DATA_RANDOM, TIPS_AS_TIP_PARTIALS},
 };
 
-/* Prunes with the matrices that are there. */
-static void prune(const problem *task, hmsx_instance instance)
-{
-    const tree *phylogeny = &task->tree;
-    for (int32_t node = phylogeny->tip_count; node <= phylogeny->root; node++) {
-        const int32_t left = phylogeny->left[node], right = phylogeny->right[node];
-        assert_ok(
-            hmsx_update_partials(instance, &(hmsx_operation){node, left, left, right, right}, 1));
-    }
-}
-
 static void record_likelihood(record *results, const problem *task, hmsx_instance instance)
 {
     double value;
-    prune(task, instance);
+    for (int32_t node = task->tree.tip_count; node <= task->tree.root; node++)
+        update_node(&task->tree, instance, node);
     assert_ok(hmsx_root_log_likelihood(instance, 0, task->tree.root, &value));
     record_value(results, "log-likelihood", value, task->total_weight);
 }
 
 static void play_short_branches(const problem *task, hmsx_instance instance, record *results)
 {
-    for (int32_t node = 0; node < task->tree.root; node++) {
-        const hmsx_matrix_update update = {.matrix = node, .length = node % 3 ? 1e-2 : 3};
-        assert_ok(hmsx_update_matrices(instance, &update, 1));
-    }
+    for (int32_t node = 0; node < task->tree.root; node++)
+        set_length(instance, node, node % 3 ? 1e-2 : 3);
     record_likelihood(results, task, instance);
 }
 
@@ -44,9 +32,8 @@ static void play_short_branches(const problem *task, hmsx_instance instance, rec
 static void play_replaced_models(const problem *task, hmsx_instance instance, record *results)
 {
     for (int32_t node = 0; node < task->tree.root; node++) {
-        const hmsx_matrix_update update = {.matrix = node, .length = task->tree.lengths[node]};
         assert_ok(model_load_eigen_system(&task->models[node / 2 % PROBLEM_MODELS], instance, 0));
-        assert_ok(hmsx_update_matrices(instance, &update, 1));
+        set_length(instance, node, task->tree.lengths[node]);
     }
     assert_ok(model_load(&task->models[1], instance, 0));
     record_likelihood(results, task, instance);
@@ -87,6 +74,23 @@ static void play_negative_rates(const problem *task, hmsx_instance instance, rec
     free(turned.real);
 }
 
+static void play_scaled_vectors(const problem *task, hmsx_instance instance, record *results)
+{
+    model scaled = task->models[0];
+    const size_t count = (size_t)scaled.states * scaled.states;
+    scaled.vectors = NEW_ARRAY(double, count);
+    scaled.inverse = NEW_ARRAY(double, count);
+    for (size_t i = 0; i < count; i++) {
+        scaled.vectors[i] = task->models[0].vectors[i] * 0x1p880;
+        scaled.inverse[i] = task->models[0].inverse[i] * 0x1p-880;
+    }
+    assert_ok(model_load_eigen_system(&scaled, instance, 0));
+    assert_ok(problem_update_matrices(task, instance, 0));
+    record_likelihood(results, task, instance);
+    free(scaled.vectors);
+    free(scaled.inverse);
+}
+
 static void play_negative_partials(const problem *task, hmsx_instance instance, record *results)
 {
     const problem_spec *spec = &task->spec;
@@ -113,6 +117,7 @@ static scenario *const scenarios[] = {
     play_combined_matrices,
     play_negative_rates,
     play_negative_partials,
+    play_scaled_vectors,
 };
 
 START_TEST(values_match_the_reference)

@@ -29,19 +29,6 @@ static void record_root(record *results, const problem *task, hmsx_instance inst
     record_sites(results, task, instance, 0);
 }
 
-static void set_length(hmsx_instance instance, int32_t matrix, double length)
-{
-    const hmsx_matrix_update update = {.matrix = matrix, .length = length};
-    assert_ok(hmsx_update_matrices(instance, &update, 1));
-}
-
-static void update_node(const tree *phylogeny, hmsx_instance instance, int32_t node)
-{
-    const int32_t left = phylogeny->left[node], right = phylogeny->right[node];
-    const hmsx_operation operation = {node, left, left, right, right};
-    assert_ok(hmsx_update_partials(instance, &operation, 1));
-}
-
 static void change_branch_in_place(const tree *phylogeny, hmsx_instance instance, int32_t node)
 {
     set_length(instance, node, 0.02 * (node + 1));
@@ -121,66 +108,6 @@ START_TEST(values_match_the_reference)
 }
 END_TEST
 
-/*
- * On edges that do not mix the states, coming down from the root would lose the state that the top
- * of this ladder speaks against, and that its lower part decides for.
- */
-enum { LADDER_TIPS = 900, TOP_TIPS = 300, LADDER_PATTERNS = 8 };
-static const problem_spec two_state_ladder = {LADDER_TIPS, 2, LADDER_PATTERNS, 1,
-                                              .shape = TREE_LADDER};
-
-static void record_divided_ladder(const problem *task, hmsx_instance instance, record *results)
-{
-    for (int32_t leaf = 0; leaf < LADDER_TIPS; leaf++) {
-        int32_t states[LADDER_PATTERNS];
-        for (int p = 0; p < LADDER_PATTERNS; p++)
-            states[p] = leaf >= LADDER_TIPS - TOP_TIPS;
-        assert_ok(hmsx_set_tip_states(instance, leaf, states, LADDER_PATTERNS));
-    }
-    for (int32_t node = LADDER_TIPS; node <= task->tree.root; node++)
-        update_node(&task->tree, instance, node);
-    record_root(results, task, instance, 0);
-}
-
-static void set_lengths(const problem *task, hmsx_instance instance, double inner_length)
-{
-    for (int32_t node = 0; node < task->tree.root; node++)
-        set_length(instance, node, node < LADDER_TIPS ? 1e-3 : inner_length);
-}
-
-static void play_polytomy(const problem *task, hmsx_instance instance, record *results)
-{
-    const double vectors[] = {1, 1, 1, -1}, inverse[] = {0.5, 0.5, 0.5, -0.5}, values[] = {0, -2};
-    const model symmetric = {2, 1, .vectors = (double *)vectors, .inverse = (double *)inverse,
-                             .real = (double *)values};
-    assert_ok(model_load_eigen_system(&symmetric, instance, 0));
-    set_lengths(task, instance, 0);
-    record_divided_ladder(task, instance, results);
-}
-
-static void play_one_way_change(const problem *task, hmsx_instance instance, record *results)
-{
-    const double vectors[] = {1, 1, 0, 1}, inverse[] = {1, -1, 0, 1}, values[] = {-1, 0};
-    const model one_way = {2, 1, .vectors = (double *)vectors, .inverse = (double *)inverse,
-                           .real = (double *)values};
-    assert_ok(model_load_eigen_system(&one_way, instance, 0));
-    set_lengths(task, instance, 1e-3);
-    record_divided_ladder(task, instance, results);
-
-    const double given[] = {0.999, 0.001, 0, 1};
-    for (int32_t node = 0; node < task->tree.root; node++)
-        assert_ok(hmsx_set_matrix(instance, node, given, COUNT_OF(given), 1));
-    record_divided_ladder(task, instance, results);
-}
-
-START_TEST(edges_that_do_not_mix_lose_no_state)
-{
-    problem task = problem_create(two_state_ladder, 1240);
-    assert_all_match_reference(_i ? play_one_way_change : play_polytomy, &task);
-    problem_free(&task);
-}
-END_TEST
-
 static void play_with_limits(const problem *task, hmsx_instance instance, record *results,
                              int32_t other_limit)
 {
@@ -191,6 +118,17 @@ static void play_with_limits(const problem *task, hmsx_instance instance, record
         assert_ok(hmsx_set_thread_limit(instance, node % 8 ? 1 : other_limit));
         for (int32_t slot = 0; slot < PROBLEM_MODELS; slot++)
             record_root(results, task, instance, slot);
+    }
+
+    /* As an optimiser does. In time, a back end may turn to another order of the sum. */
+    for (int attempt = 0; attempt < 16; attempt++) {
+        double value;
+        const int32_t edge = problem_spare_matrix(task);
+        set_length(instance, edge, 0.01 * (attempt + 1));
+        assert_ok(hmsx_edge_log_likelihood(instance, 0, task->tree.root, 0, edge, &value));
+        record_sites(results, task, instance, 0);
+        if (attempt % 5 == 0)
+            assert_ok(hmsx_set_thread_limit(instance, attempt % 2 ? 1 : other_limit));
     }
 
     rng random = {task->seed};
@@ -255,14 +193,46 @@ START_TEST(reading_partials_changes_no_bit)
 }
 END_TEST
 
+static uint64_t bytes_held(hmsx_instance instance)
+{
+    hmsx_details details = {.size = sizeof details};
+    assert_ok(hmsx_get_details(instance, &details));
+    return details.memory_bytes;
+}
+
+/* Each clade of a ladder is evaluated, after all of it, or only its top, has been computed again.
+ */
+START_TEST(memory_does_not_grow_with_the_square_of_a_ladder)
+{
+    const problem_spec spec = {400, 4, 100, 4, TREE_LADDER, .data = DATA_RANDOM};
+    const backend cpu = {.device = "cpu"};
+    problem task = problem_create(spec, 1270);
+    hmsx_instance instance;
+    assert_ok(problem_load(&task, &cpu, &instance));
+    assert_ok(problem_update(&task, instance, 0));
+
+    for (int32_t top = task.tree.root; top > spec.tips; top--) {
+        for (int32_t node = _i ? spec.tips : top; node <= top; node++)
+            update_node(&task.tree, instance, node);
+        double value;
+        assert_ok(hmsx_root_log_likelihood(instance, 0, top, &value));
+    }
+    const uint64_t dense_bytes =
+        sizeof(double) * 2 * task.tree.node_count * spec.patterns * spec.categories * spec.states;
+    ck_assert_uint_lt(bytes_held(instance), 5 * dense_bytes); /* The most that the plugin states. */
+    assert_ok(hmsx_destroy(instance));
+    problem_free(&task);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *cases = tcase_create("trunks");
     tcase_add_loop_test(cases, values_match_the_reference, 0,
                         COUNT_OF(specs) * COUNT_OF(scenarios));
-    tcase_add_loop_test(cases, edges_that_do_not_mix_lose_no_state, 0, 2);
     tcase_add_loop_test(cases, a_new_thread_limit_changes_no_bit, 0, COUNT_OF(specs));
     tcase_add_loop_test(cases, reading_partials_changes_no_bit, 0, COUNT_OF(specs));
+    tcase_add_loop_test(cases, memory_does_not_grow_with_the_square_of_a_ladder, 0, 2);
     Suite *suite = suite_create("trunks");
     suite_add_tcase(suite, cases);
     return suite;

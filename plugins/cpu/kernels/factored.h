@@ -101,7 +101,9 @@ static size_t propagate_factored(const struct geometry *geometry, const struct p
         }
         struct matrix_product job = product_into_rows(&passage, scaled, matrix->vectors);
         job.addend = *passage.middle.from_start ? out : NULL;
-        job.clamp = states || !any_negative(packed, entries); /* Then only rounding is negative. */
+
+        /* Then only rounding is negative. So few rows are never cut, and can share the choice. */
+        job.clamp = states || !any_negative(packed, entries);
         marks |= multiply_and_mark(&job);
     }
     if (chunk->exponents)

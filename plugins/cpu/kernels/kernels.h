@@ -15,9 +15,9 @@
 
 enum {
     MAX_FACTORS = 4,
-    MAX_BLOCK = 128,       /* Patterns that the site kernels take at once. */
-    SITE_PADDING = 8,      /* Arrays by pattern can be read up to the next multiple of this. */
-    MAX_FACTORED_ROWS = 8, /* A third of the fewest rows that a chunk has room for. */
+    MAX_BLOCK = 128,  /* Patterns that the site kernels take at once. */
+    SITE_PADDING = 8, /* Arrays by pattern can be read up to the next multiple of this. */
+    MAX_FACTORED_ROWS = 8,
     VECTOR_ALIGNMENT = 64,
     CACHE_LINE_BYTES = 64
 };
