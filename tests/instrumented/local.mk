@@ -1,6 +1,6 @@
 # The Check programs in instrumented builds, each in its own folder under instrumented/. The shell
 # tests are left out, since they start Java and other programs that are not instrumented.
-EXTRA_DIST += tests/instrumented/run.sh
+EXTRA_DIST += tests/instrumented/run.sh tests/instrumented/tsan.supp
 
 # "make check-asan UNITS=tests/core/core" picks some of the programs.
 UNITS = $(unit_tests)

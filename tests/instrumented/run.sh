@@ -23,6 +23,7 @@ tsan)
     flags="-O1 -gline-tables-only -fsanitize=thread"
     # This ignores only what libomp and the C library do inside themselves.
     export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1:allocator_may_return_null=1
+    TSAN_OPTIONS+=":suppressions=$source_dir/tests/instrumented/tsan.supp"
     export CK_EXCLUDE_TAGS="limits footprint"
     ;;
 coverage)
