@@ -34,10 +34,9 @@ typedef double wide_quad __attribute__((vector_size(4 * sizeof(double))));
 INLINE vector apply_diagonals(const vector *diagonals, size_t step, vector x)
 {
     vector y = diagonals[0] * x;
-    y += diagonals[step] * SHUFFLE(x, x, 1, 0, 3, 2);
-    y += diagonals[2 * step] * SHUFFLE(x, x, 2, 3, 0, 1);
-    y += diagonals[3 * step] * SHUFFLE(x, x, 3, 2, 1, 0);
-    return y;
+    y = multiply_add(diagonals[step], SHUFFLE(x, x, 1, 0, 3, 2), y);
+    y = multiply_add(diagonals[2 * step], SHUFFLE(x, x, 2, 3, 0, 1), y);
+    return multiply_add(diagonals[3 * step], SHUFFLE(x, x, 3, 2, 1, 0), y);
 }
 
 typedef int32_t quad_exponents __attribute__((vector_size(QUADS * sizeof(int32_t))));

@@ -171,7 +171,8 @@ INLINE void general_dot_of(const struct geometry *geometry, const struct product
         for (size_t c = 0; c < categories; c++) {
             vector sums = {0};
             for (size_t s = 0; s < stride; s += LANES)
-                sums += load_lifted(&cursor, factors, c * stride + s, DOT_LIFT) * load(weights + s);
+                sums = multiply_add(load_lifted(&cursor, factors, c * stride + s, DOT_LIFT),
+                                    load(weights + s), sums);
             real sum = 0;
             for (int lane = 0; lane < LANES; lane++)
                 sum += sums[lane];

@@ -38,7 +38,8 @@ INLINE vector_bits multiply_tile(const struct matrix_product *job, size_t row, s
         if (wanted)
             __builtin_prefetch(wanted[d], 0, 2);
         FOR_EACH_IN_TILE (rows, vectors)
-            sums[r][v] += a[r * job->a_row] * load(b + (size_t)v * LANES);
+            sums[r][v] =
+                multiply_add(broadcast(a[r * job->a_row]), load(b + (size_t)v * LANES), sums[r][v]);
     }
 
     if (job->addend) {

@@ -11,6 +11,8 @@
 
 #ifdef __AVX__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -52,6 +54,42 @@ INLINE vector load(const real *from)
 INLINE void store(real *to, vector value)
 {
     *(vector *)to = value;
+}
+
+/*
+ * a * b + c. Left to itself, a compiler may fuse some copies of a kernel and not others, and which
+ * copy a row meets depends on the cut.
+ */
+INLINE vector multiply_add(vector a, vector b, vector c)
+{
+#if defined(__FMA__) && REAL_BYTES == 8 && LANES == 8
+    return _mm512_fmadd_pd(a, b, c);
+#elif defined(__FMA__) && REAL_BYTES == 8 && LANES == 4
+    return _mm256_fmadd_pd(a, b, c);
+#elif defined(__FMA__) && REAL_BYTES == 8 && LANES == 2
+    return _mm_fmadd_pd(a, b, c);
+#elif defined(__FMA__) && REAL_BYTES == 4 && LANES == 16
+    return _mm512_fmadd_ps(a, b, c);
+#elif defined(__FMA__) && REAL_BYTES == 4 && LANES == 8
+    return _mm256_fmadd_ps(a, b, c);
+#elif defined(__FMA__) && REAL_BYTES == 4 && LANES == 4
+    return _mm_fmadd_ps(a, b, c);
+#elif defined(__aarch64__) && REAL_BYTES == 8 && LANES == 2
+    return vfmaq_f64(c, a, b);
+#elif defined(__aarch64__) && REAL_BYTES == 4 && LANES == 4
+    return vfmaq_f32(c, a, b);
+#elif (defined(__FMA__) || defined(__FP_FAST_FMA) || defined(__aarch64__)) && LANES == 1
+    return (vector){REAL_BYTES == 8 ? __builtin_fma(a[0], b[0], c[0])
+                                    : __builtin_fmaf((float)a[0], (float)b[0], (float)c[0])};
+#else
+    return a * b + c;
+#endif
+}
+
+/* Subtracting 0, unlike adding it, leaves every value as it is, and so costs nothing. */
+INLINE vector broadcast(real value)
+{
+    return value - (vector){0};
 }
 
 typedef double wide_vector __attribute__((vector_size(LANES * sizeof(double))));
