@@ -36,10 +36,9 @@ struct deferred *deferred_create(struct segment *segment)
 
 static void drop_rows(struct segment *segment, struct deferred *deferred)
 {
-    rows_release(segment, deferred->parent_factors[0]);
-    rows_release(segment, deferred->parent_factors[1]);
+    rows_release(segment, deferred->parent_rows);
     rows_release(segment, deferred->sibling);
-    deferred->parent_factors[0] = deferred->parent_factors[1] = deferred->sibling = NULL;
+    deferred->parent_rows = deferred->sibling = NULL;
 }
 
 static void deferred_release(struct segment *segment, struct deferred *deferred)

@@ -14,7 +14,7 @@
 struct deferred {
     _Alignas(VECTOR_ALIGNMENT) struct rows *value; /* Once it is set, the inputs are dropped. */
     struct deferred *parent;                       /* If the parent was deferred too; */
-    struct rows *parent_factors[2];                /* else its factors. */
+    struct rows *parent_rows;                      /* else its value. */
     struct rows *sibling;                          /* An edge product. */
     uint64_t matrix_version;
     size_t references, depth;

@@ -13,12 +13,12 @@ size_t gradient_sum_count(const struct engine *engine, const hmsx_plan *plan)
 }
 
 static bool add_derivative(const struct walk *walk, const hmsx_derivative_query *query,
-                           const hmsx_derivative_edge *edge, const struct pattern_order *order,
-                           double *by_pattern, double sums[2])
+                           const hmsx_derivative_edge *edge, const struct rows *pre,
+                           const struct pattern_order *order, double *by_pattern, double sums[2])
 {
     struct segment *segment = walk->segment;
     const struct site_kernels *kernels = segment->engine->sites;
-    if (!resolve(walk, edge->preorder) || !resolve(walk, edge->postorder))
+    if (!resolve(walk, edge->postorder))
         return false;
     struct rows *moved = edge_product(walk, edge->postorder, edge->matrix);
     if (!moved)
@@ -26,9 +26,9 @@ static bool add_derivative(const struct walk *walk, const hmsx_derivative_query 
 
     struct product above = {.count = 0}, below = {.count = 0};
     product_add_rows(&above, moved);
-    product_add_buffer(&above, &segment->buffers[edge->preorder]);
+    product_add_rows(&above, pre);
     product_add_buffer(&below, &segment->buffers[edge->postorder]);
-    product_add_buffer(&below, &segment->buffers[edge->preorder]);
+    product_add_rows(&below, pre);
 
     const double *category_weights = walk->models->category_weights[query->weights].values;
     struct site_sums *sites = walk->workspace->sums;
@@ -109,13 +109,13 @@ void expand_shares(const struct walk *walk, const struct shares *shares, struct 
 }
 
 static bool add_cross_products(const struct walk *walk, const hmsx_cross_product_query *query,
-                               const hmsx_cross_product_edge *edge,
+                               const hmsx_cross_product_edge *edge, const struct rows *pre,
                                const struct pattern_order *order, double *table)
 {
     const struct segment *segment = walk->segment;
     const struct engine *engine = segment->engine;
     const struct geometry *geometry = &engine->geometry;
-    if (!resolve(walk, edge->preorder) || !resolve(walk, edge->postorder))
+    if (!resolve(walk, edge->postorder))
         return false;
 
     struct product post = {.count = 0};
@@ -128,8 +128,8 @@ static bool add_cross_products(const struct walk *walk, const hmsx_cross_product
         .length = edge->length,
         .partner = walk->workspace->expanded[1],
     };
-    product_add_buffer(&shares.rows, &segment->buffers[edge->preorder]);
-    product_add_buffer(&shares.whole, &segment->buffers[edge->preorder]);
+    product_add_rows(&shares.rows, pre);
+    product_add_rows(&shares.whole, pre);
 
     for (struct span span = span_at(segment, 0); span.count > 0; span = span_after(segment, span)) {
         engine->rows->expand(geometry, &post, span.first, span.count, walk->workspace->expanded[1]);
@@ -156,12 +156,20 @@ bool gradient_by_pattern(const struct walk *walk, const hmsx_plan *plan,
     const hmsx_derivative_query *query = plan->derivatives;
     for (size_t e = 0; query && e < query->edge_count; e++) {
         double *by_pattern = query->by_pattern ? query->by_pattern + e * pattern_count : NULL;
-        if (!add_derivative(walk, query, &query->edges[e], order, by_pattern, sums + 2 * e))
+        struct rows *pre = preorder_rows(walk, query->edges[e].preorder);
+        const bool done = pre && add_derivative(walk, query, &query->edges[e], pre, order,
+                                                by_pattern, sums + 2 * e);
+        rows_release(walk->segment, pre);
+        if (!done)
             return false;
     }
     const hmsx_cross_product_query *cross = plan->cross_products;
     for (size_t e = 0; cross && e < cross->edge_count; e++) {
-        if (!add_cross_products(walk, cross, &cross->edges[e], order, sums))
+        struct rows *pre = preorder_rows(walk, cross->edges[e].preorder);
+        const bool done =
+            pre && add_cross_products(walk, cross, &cross->edges[e], pre, order, sums);
+        rows_release(walk->segment, pre);
+        if (!done)
             return false;
     }
     return true;

@@ -4,22 +4,35 @@
 
 #include <string.h>
 
+static const struct rows *parent_value(const struct deferred *deferred)
+{
+    return deferred->parent ? deferred->parent->value : deferred->parent_rows;
+}
+
 void product_add_deferred_inputs(struct product *product, const struct deferred *deferred)
 {
-    if (deferred->parent)
-        product_add_rows(product, deferred->parent->value);
-    for (int f = 0; f < 2 && deferred->parent_factors[f]; f++)
-        product_add_rows(product, deferred->parent_factors[f]);
+    product_add_rows(product, parent_value(deferred));
     product_add_rows(product, deferred->sibling);
 }
 
-static int32_t reach_of_inputs(const struct deferred *deferred)
+struct rows *preorder_rows(const struct walk *walk, int32_t index)
 {
-    int32_t reach =
-        deferred->sibling->reach + (deferred->parent ? deferred->parent->value->reach : 0);
-    for (int f = 0; f < 2 && deferred->parent_factors[f]; f++)
-        reach += deferred->parent_factors[f]->reach;
-    return reach;
+    if (!resolve(walk, index))
+        return NULL;
+    struct rows *const *factors = walk->segment->buffers[index].factors;
+    if (!factors[1])
+        return rows_retain(factors[0]);
+
+    const struct engine *engine = walk->segment->engine;
+    const struct geometry *geometry = &engine->geometry;
+    double *columns = walk->workspace->columns[0];
+    for (size_t j = 0; j < geometry->states; j++)
+        for (size_t i = 0; i < geometry->wide_stride; i++)
+            columns[j * geometry->wide_stride + i] = i == j;
+    const struct matrix identity = {.values = walk->workspace->matrix};
+    for (size_t c = 0; c < geometry->categories; c++)
+        engine->rows->store_columns(geometry, columns, c, identity.values);
+    return propagate_factors(walk, factors[0], factors[1], &identity);
 }
 
 static bool compute_one(const struct walk *walk, struct deferred *deferred)
@@ -34,7 +47,7 @@ static bool compute_one(const struct walk *walk, struct deferred *deferred)
         rows_release(segment, rows);
         return false;
     }
-    rows_inherit_reach(segment, rows, reach_of_inputs(deferred));
+    rows_inherit_reach(segment, rows, parent_value(deferred)->reach + deferred->sibling->reach);
     deferred->value = rows;
     return true;
 }
@@ -62,31 +75,34 @@ bool defer_preorder(const struct walk *walk, const hmsx_partials_step *step)
     struct segment *segment = walk->segment;
     const struct buffer *parent = &segment->buffers[step->first];
 
+    /* First, since it may compute the parent too, if that is the same buffer. */
+    if (!resolve(walk, step->second))
+        return false;
+
     /* No tree is this deep, but a client that reuses buffers could make the chain endless. */
     const bool extends_chain = parent->deferred && parent->deferred->depth < segment->buffer_count;
-    if (!extends_chain && !resolve(walk, step->first))
-        return false;
-    if (!resolve(walk, step->second))
+    struct rows *parent_rows = extends_chain ? NULL : preorder_rows(walk, step->first);
+    if (!extends_chain && !parent_rows)
         return false;
     struct rows *sibling = edge_product(walk, step->second, step->second_matrix);
     struct deferred *deferred = sibling ? deferred_create(segment) : NULL;
     if (!deferred) {
+        rows_release(segment, parent_rows);
         rows_release(segment, sibling);
         return false;
     }
 
     const struct matrix *matrix = &walk->matrices[step->first_matrix];
+    deferred->parent_rows = parent_rows;
     deferred->sibling = sibling;
     deferred->matrix_version = matrix->version;
     segment->engine->rows->transpose(&segment->engine->geometry, matrix->values,
                                      deferred_matrix(deferred));
-    if (parent->deferred) {
+    if (extends_chain) {
         deferred->parent = parent->deferred;
         deferred->parent->references++;
         deferred->depth = deferred->parent->depth + 1;
     }
-    for (int f = 0; f < 2 && parent->factors[f]; f++)
-        deferred->parent_factors[f] = rows_retain(parent->factors[f]);
 
     struct buffer *destination = &segment->buffers[step->destination];
     buffer_assign(segment, destination, NULL, NULL);

@@ -252,6 +252,43 @@ START_TEST(short_branches_with_conflicting_tips)
 }
 END_TEST
 
+/* Under a reversible model, a client may keep ordinary partials for each direction of an edge. */
+static void play_postorder_as_preorder(const problem *task, hmsx_instance instance, record *results)
+{
+    const int32_t rate_matrix = problem_spare_matrix(task);
+    const int32_t spare = problem_buffer(task, 1, task->tree.root);
+    const size_t entries = (size_t)task->spec.states * task->spec.states;
+    double *table = NEW_ARRAY(double, entries);
+    assert_ok(problem_update(task, instance, 0));
+    assert_ok(model_load_rate_matrix(&task->models[0], instance, rate_matrix));
+
+    for (int32_t node = task->tree.root; node > task->tree.root - 64; node--) {
+        double sum;
+        const hmsx_derivative_edge edge = {node, node, rate_matrix};
+        assert_ok(hmsx_edge_derivatives(instance, 0, &edge, 1, &sum, NULL, NULL, 0));
+        record_value(results, "derivative", sum, task->total_weight);
+
+        const hmsx_cross_product_edge crossed = {node, node, 1};
+        assert_ok(hmsx_cross_products(instance, 0, 0, &crossed, 1, table, entries));
+        record_values(results, "cross products", table, entries, task->total_weight);
+
+        const hmsx_preorder_operation operation = {spare, node, 0, task->tree.left[node], 1};
+        assert_ok(hmsx_update_preorder(instance, &operation, 1));
+        record_partials(results, "pre-order partials", task, instance, spare);
+    }
+    free(table);
+}
+
+/* Subtrees of these sizes have partials near the ends of the range that needs no rescaling. */
+START_TEST(ordinary_partials_can_stand_for_preorder_ones)
+{
+    const problem_spec spec = {_i ? 448 : 288, 4, 20, 1, TREE_BALANCED, .data = DATA_RANDOM};
+    problem task = problem_create(spec, 990);
+    assert_all_match_reference(play_postorder_as_preorder, &task);
+    problem_free(&task);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *cases = tcase_create("scaling");
@@ -263,6 +300,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, a_zero_term_does_not_hide_a_tiny_one, 0, 2);
     tcase_add_loop_test(cases, tips_may_be_tiny_or_huge, 0, COUNT_OF(state_counts));
     tcase_add_loop_test(cases, short_branches_with_conflicting_tips, 0, COUNT_OF(shortenings));
+    tcase_add_loop_test(cases, ordinary_partials_can_stand_for_preorder_ones, 0, 2);
     Suite *suite = suite_create("scaling");
     suite_add_tcase(suite, cases);
     return suite;

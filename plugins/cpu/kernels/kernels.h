@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 enum {
-    MAX_FACTORS = 4,
+    MAX_FACTORS = 3,  /* More would leave the range of a real; see vector.h. */
     MAX_BLOCK = 128,  /* Patterns that the site kernels take at once. */
     SITE_PADDING = 8, /* Arrays by pattern can be read up to the next multiple of this. */
     MAX_FACTORED_ROWS = 8,
