@@ -166,6 +166,13 @@ static void write_every_gradient(writer *self)
     write_tree_query(self, CALL_CROSS_PRODUCTS, false);
 }
 
+/* As MrBayes ends, with the matrix of another branch so that its product is new. */
+static void write_evaluation_at_a_tip(writer *self)
+{
+    hmsx_component *edge = begin_call(self, CALL_EVALUATE, 1, sizeof *edge)->list;
+    *edge = (hmsx_component){self->tree.root, 0, 1, HMSX_NONE, HMSX_NONE, 0, 0};
+}
+
 script *script_of_analysis(script_shape shape, bool through_front)
 {
     writer self = {.choices = {1}, .numbers = {2}};
@@ -183,6 +190,7 @@ script *script_of_analysis(script_shape shape, bool through_front)
         begin_call(&self, CALL_SET_THREAD_LIMIT, 0, 0)->index = limit;
         write_branch_change(&self);
     }
+    write_evaluation_at_a_tip(&self);
     write_every_gradient(&self);
     write_tree_query(&self, CALL_EDGE_DERIVATIVES, true);
     write_preorder_pass(&self); /* So that cross products are the first to need it. */

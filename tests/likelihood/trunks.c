@@ -131,11 +131,15 @@ static void play_with_limits(const problem *task, hmsx_instance instance, record
             assert_ok(hmsx_set_thread_limit(instance, attempt % 2 ? 1 : other_limit));
     }
 
-    rng random = {task->seed};
-    scatter_patterns(&random, task, instance, PARTITIONS);
+    /* The last partition is large enough to be cut for two threads, and the second is empty. */
+    int32_t *partitions = NEW_ARRAY(int32_t, task->spec.patterns);
+    for (int32_t p = 0; p < task->spec.patterns; p++)
+        partitions[p] = p % 8 ? PARTITIONS - 1 : 0;
+    assert_ok(hmsx_set_pattern_partitions(instance, PARTITIONS, partitions, task->spec.patterns));
+    free(partitions);
     update_partitions(task, instance, PARTITIONS);
-    for (int turn = 0; turn < 2; turn++) {
-        assert_ok(hmsx_set_thread_limit(instance, turn ? 1 : other_limit));
+    for (int turn = 0; turn < 3; turn++) {
+        assert_ok(hmsx_set_thread_limit(instance, turn % 2 ? 1 : other_limit));
         record_root(results, task, instance, 0);
     }
     record_partials(results, "root partials", task, instance, task->tree.root);
