@@ -15,6 +15,7 @@ typedef struct record {
 typedef struct matrix_record {
     record use;
     double row_sum;
+    double magnitude; /* About that of its largest entry; see matrix_range.h. */
 } matrix_record;
 
 typedef struct model_record {

@@ -16,6 +16,8 @@ libhmsx_libhmsx_la_SOURCES = \
 	libhmsx/listing.c \
 	libhmsx/loader.c \
 	libhmsx/matrices.c \
+	libhmsx/matrix_range.c \
+	libhmsx/matrix_range.h \
 	libhmsx/measure.c \
 	libhmsx/measure.h \
 	libhmsx/memory_budget.c \

@@ -5,6 +5,7 @@
 #ifndef HMSX_STEPS_H
 #define HMSX_STEPS_H
 
+#include "matrix_range.h"
 #include "queue.h"
 
 #include <float.h>
@@ -47,11 +48,20 @@ ALWAYS_INLINE bool push_matrix_step(instance *self, const hmsx_matrix_update *up
     }
 
     step_list *list = &self->queue.matrices;
-    ((hmsx_matrix_step *)list->steps)[list->count++] = (hmsx_matrix_step){
+    hmsx_matrix_step *step = (hmsx_matrix_step *)list->steps + list->count;
+    *step = (hmsx_matrix_step){
         update->matrix, eigen, rates, update->order, plain_length(update->length), category_eigens};
-    uint64_t plan = self->queue.plan;
-    *output = (matrix_record){{plan, 0}, update->order == 0 ? 1 : 0};
-    rates_use->plan = plan;
+    matrix_record made = {.use.plan = self->queue.plan, .row_sum = 1, .magnitude = 1};
+    if (update->order > 0) {
+        made.row_sum = 0;
+        made.magnitude = derivative_magnitude(self, step);
+        output->use.cause = holding_taint(self, made.magnitude, update->matrix);
+        if (output->use.cause)
+            return false;
+    }
+    list->count++;
+    *output = made;
+    rates_use->plan = self->queue.plan;
     return true;
 }
 
@@ -76,10 +86,10 @@ ALWAYS_INLINE hmsx_status record_partials(instance *self, hmsx_partials_step ste
     record *second_matrix = &self->matrices[step.second_matrix].use;
     TRY(queue_prepare(self, list, sizeof step, output));
 
-    if (__builtin_expect(
-            (first->cause | second->cause | first_matrix->cause | second_matrix->cause) != 0, 0)) {
-        output->cause = worse(worse(first->cause, second->cause),
-                              worse(first_matrix->cause, second_matrix->cause));
+    taint matrix_cause =
+        worse(operation_taint(self, step.first_matrix), operation_taint(self, step.second_matrix));
+    if (__builtin_expect((first->cause | second->cause | matrix_cause) != 0, 0)) {
+        output->cause = worse(worse(first->cause, second->cause), matrix_cause);
         return HMSX_OK;
     }
     ((hmsx_partials_step *)list->steps)[list->count++] = step;

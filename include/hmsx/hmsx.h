@@ -267,7 +267,8 @@ HMSX_API hmsx_status hmsx_combine_matrices(hmsx_instance instance,
 
 /**
  * Sets a matrix from [C][S][S] values. `row_sum` is what a tip of unknown state reads in place of a
- * column: 1 for probabilities, 0 for derivatives and rate matrices.
+ * column: 1 for probabilities, 0 for derivatives and rate matrices. A matrix whose entries are all
+ * too small for the precision counts as not finite; the manual's page on precision has the limits.
  */
 HMSX_API hmsx_status hmsx_set_matrix(hmsx_instance instance, int32_t matrix, const double *values,
                                      size_t count, double row_sum);

@@ -17,6 +17,7 @@ struct deferred {
     struct rows *parent_rows;                      /* else its value. */
     struct rows *sibling;                          /* An edge product. */
     uint64_t matrix_version;
+    int32_t matrix_lift;
     size_t references, depth;
     struct deferred *below;        /* Scratch for compute_deferred. */
     struct sweep_edge *sweep_edge; /* Scratch for link_sweep_edges. */

@@ -1,5 +1,7 @@
 #include "exponential.h"
 
+#include "common/magnitude.h"
+
 #include <math.h>
 
 /*
@@ -127,6 +129,7 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
 {
     const struct engine *engine = store->engine;
     const struct geometry *geometry = &engine->geometry;
+    double largest = 0;
     for (size_t c = 0; c < geometry->categories; c++) {
         const int32_t slot = slot_of_category(step, c);
         const hmsx_eigen_system *eigen = &models->eigens[slot];
@@ -145,7 +148,12 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
                            step->order == 0, engine, workspace->columns[0], columns);
         if (!in_place)
             engine->rows->store_columns(geometry, columns, c, matrix);
+        if (step->order > 0)
+            largest = larger_magnitude(
+                largest, largest_magnitude(columns, geometry->states * geometry->wide_stride));
     }
+    if (step->order > 0)
+        matrix_note_magnitude(&store->matrices[step->matrix], largest);
 }
 
 static void build_factors(const struct matrix_store *store, const hmsx_models *models,

@@ -15,11 +15,10 @@ struct span span_at(const struct segment *segment, size_t first)
 
 void set_state_weights(const struct walk *walk, const double *weights)
 {
-    const struct engine *engine = walk->segment->engine;
-    for (size_t s = 0; s < engine->geometry.stride; s++) {
-        const double weight = s >= engine->geometry.states ? 0 : weights ? weights[s] : 1;
-        write_real(engine, walk->workspace->state_weights, s, weight);
-    }
+    static const double one = 1;
+    *walk->workspace->state_exponent =
+        store_category(walk->segment->engine, weights ? weights : &one, weights ? 1 : 0,
+                       walk->workspace->state_weights);
 }
 
 void site_sums_clear(struct site_sums *sums, struct span span)
@@ -36,6 +35,28 @@ static inline void transpose_exponents(const int32_t *restrict by_pattern, size_
             by_category[c][k] = by_pattern[k * categories + c];
 }
 
+/* Leaves the terms' exponents in the workspace. Returns false, and leaves none, if all are 0. */
+static bool find_term_exponents(const struct walk *walk, const struct product *product,
+                                struct span span)
+{
+    const struct workspace *workspace = walk->workspace;
+    const size_t categories = walk->segment->engine->geometry.categories;
+    const int32_t state_exponent = *workspace->state_exponent;
+    if (!product_is_scaled(product) && state_exponent == 0)
+        return false;
+
+    int32_t(*exponents)[MAX_BLOCK] = workspace->term_exponents;
+    int32_t *by_pattern = categories == 1 ? exponents[0] : workspace->row_exponents;
+    product_exponents(product, categories, span.first, span.padded, by_pattern);
+    for (size_t i = 0; state_exponent != 0 && i < span.padded * categories; i++)
+        by_pattern[i] += state_exponent;
+    if (categories == 4)
+        transpose_exponents(by_pattern, 4, span.padded, exponents);
+    else if (categories > 1)
+        transpose_exponents(by_pattern, categories, span.padded, exponents);
+    return true;
+}
+
 void site_sums_add(const struct walk *walk, const struct product *product,
                    const double *category_weights, struct span span, struct site_sums *sums)
 {
@@ -45,16 +66,8 @@ void site_sums_add(const struct walk *walk, const struct product *product,
     engine->rows->dot(&engine->geometry, product, workspace->state_weights, span.first, span.padded,
                       workspace->terms);
 
-    int32_t(*exponents)[MAX_BLOCK] = NULL;
-    if (product_is_scaled(product)) {
-        exponents = workspace->term_exponents;
-        int32_t *by_pattern = categories == 1 ? exponents[0] : workspace->row_exponents;
-        product_exponents(product, categories, span.first, span.padded, by_pattern);
-        if (categories == 4)
-            transpose_exponents(by_pattern, 4, span.padded, exponents);
-        else if (categories > 1)
-            transpose_exponents(by_pattern, categories, span.padded, exponents);
-    }
+    int32_t(*exponents)[MAX_BLOCK] =
+        find_term_exponents(walk, product, span) ? workspace->term_exponents : NULL;
     engine->sites->add_terms(sums, (const double(*)[MAX_BLOCK])workspace->terms,
                              (const int32_t(*)[MAX_BLOCK])exponents, category_weights, categories,
                              span.padded);

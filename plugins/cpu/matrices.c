@@ -1,5 +1,7 @@
 #include "matrices.h"
 
+#include "common/magnitude.h"
+
 #include <string.h>
 
 /* A factored matrix takes three times the work for a row, and serves a few times. */
@@ -68,7 +70,8 @@ void *matrix_renew(struct matrix_store *store, int32_t index, double row_sum)
     void *values = store->values + (size_t)index * slot_bytes(store->engine);
     if (store->keeps_factors)
         eigen_release(store->account, store->matrices[index].eigen);
-    store->matrices[index] = (struct matrix){++store->version, row_sum, values, NULL, false};
+    store->matrices[index] =
+        (struct matrix){.version = ++store->version, .row_sum = row_sum, .values = values};
     return values;
 }
 
@@ -83,6 +86,27 @@ void matrix_renew_factored(struct matrix_store *store, int32_t index, struct pre
     eigen->references++;
     store->matrices[index].values = factored;
     store->matrices[index].eigen = eigen;
+}
+
+void matrix_note_magnitude(struct matrix *matrix, double largest)
+{
+    const bool is_far = largest < 0x1p-12 || largest > 0x1p24;
+    matrix->lift = is_far && isnormal(largest) ? -ilogb(largest) : 0;
+}
+
+struct matrix matrix_lifted(const struct engine *engine, const struct matrix *matrix,
+                            const struct workspace *workspace)
+{
+    const struct geometry *geometry = &engine->geometry;
+    const double factor = ldexp(1, matrix->lift);
+    double *columns = workspace->columns[0];
+    for (size_t c = 0; c < geometry->categories; c++) {
+        engine->rows->load_columns(geometry, matrix->values, c, columns);
+        for (size_t i = 0; i < geometry->states * geometry->wide_stride; i++)
+            columns[i] *= factor;
+        engine->rows->store_columns(geometry, columns, c, workspace->matrix);
+    }
+    return (struct matrix){.values = workspace->matrix};
 }
 
 /* Overwrites workspace->columns[2]. */
@@ -130,6 +154,8 @@ void matrix_set(struct matrix_store *store, int32_t index, const double *values,
     const struct geometry *geometry = &store->engine->geometry;
     const size_t states = geometry->states;
     void *matrix = matrix_renew(store, index, row_sum);
+    matrix_note_magnitude(&store->matrices[index],
+                          largest_magnitude(values, geometry->categories * states * states));
     for (size_t c = 0; c < geometry->categories; c++, values += states * states) {
         double *entry = workspace->columns[0];
         for (size_t j = 0; j < states; j++)
@@ -161,12 +187,14 @@ void matrix_combine(struct matrix_store *store, const hmsx_combination_step *ste
     if (step->kind == HMSX_MATRIX_TRANSPOSE) {
         engine->rows->transpose(
             geometry, multiplied_out(engine, &store->matrices[step->first], workspace), matrix);
+        store->matrices[step->result].lift = store->matrices[step->first].lift;
         return;
     }
 
     const size_t states = geometry->states, stride = geometry->wide_stride;
     double *first = workspace->columns[0], *second = workspace->columns[1];
     double *result = workspace->columns[2];
+    double largest = 0;
     for (size_t c = 0; c < geometry->categories; c++) {
         load_columns(engine, &store->matrices[step->first], c, first, workspace);
         load_columns(engine, &store->matrices[step->second], c, second, workspace);
@@ -186,6 +214,8 @@ void matrix_combine(struct matrix_store *store, const hmsx_combination_step *ste
                                                       .b_stride = stride,
                                                       .out_stride = stride});
         }
+        largest = larger_magnitude(largest, largest_magnitude(result, states * stride));
         engine->rows->store_columns(geometry, result, c, matrix);
     }
+    matrix_note_magnitude(&store->matrices[step->result], largest);
 }

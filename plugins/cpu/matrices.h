@@ -16,6 +16,7 @@ struct matrix {
     void *values;
     struct prepared_eigen *eigen; /* If not NULL, the values are a factored_matrix. */
     bool mixes;                   /* See mixing.h. */
+    int32_t lift;                 /* See matrix_note_magnitude. */
 };
 
 struct matrix_store {
@@ -47,6 +48,16 @@ void *matrix_renew(struct matrix_store *store, int32_t index, double row_sum);
 
 /* The same for probabilities that stay factored. Their categories are still to be written. */
 void matrix_renew_factored(struct matrix_store *store, int32_t index, struct prepared_eigen *eigen);
+
+/*
+ * Rows leave room for a matrix near 1, which a derivative by a length in years is not. So a matrix
+ * whose largest entry is far from 1 is multiplied by 2^lift on its way into the kernels.
+ */
+void matrix_note_magnitude(struct matrix *matrix, double largest);
+
+/* Returns a matrix that has been multiplied so, in the workspace. */
+struct matrix matrix_lifted(const struct engine *engine, const struct matrix *matrix,
+                            const struct workspace *workspace);
 
 /* Multiplies every matrix out, now and from now on. Gradients read them in many ways. */
 void matrix_store_stop_factoring(struct matrix_store *store, const struct workspace *workspace);

@@ -35,8 +35,6 @@ void mixing_judge_steps(struct matrix_store *store, const hmsx_plan *plan)
     for (size_t i = 0; i < plan->matrix_count; i++) {
         const hmsx_matrix_step *step = &plan->matrices[i];
         struct matrix *matrix = &store->matrices[step->matrix];
-
-        /* A trunk copies its matrices as plain values, so a factored one cannot serve. */
         matrix->mixes = !matrix->eigen && step_mixes(store, step, rates[step->rates].values);
     }
 }
@@ -55,7 +53,7 @@ void mixing_judge_given(struct matrix_store *store, int32_t index, const double 
 {
     const struct geometry *geometry = &store->engine->geometry;
     const size_t entries = geometry->states * geometry->states;
-    bool mixes = true;
+    bool mixes = store->matrices[index].lift == 0;
     for (size_t c = 0; mixes && c < geometry->categories; c++)
         mixes = all_entries_count(values + c * entries, entries);
     store->matrices[index].mixes = mixes;
@@ -66,7 +64,7 @@ void mixing_judge_combination(struct matrix_store *store, const hmsx_combination
 {
     struct matrix *matrices = store->matrices;
     matrices[step->result].mixes =
-        matrices[step->first].mixes &&
+        matrices[step->result].lift == 0 && matrices[step->first].mixes &&
         (step->kind == HMSX_MATRIX_TRANSPOSE || matrices[step->second].mixes);
 }
 

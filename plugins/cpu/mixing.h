@@ -3,6 +3,7 @@
  *
  * A matrix must mix in every category. A rate of 0, as for invariant sites, is the exception while
  * that category's rows can hold only 0 and 1, since then no entry becomes small by degrees.
+ * A trunk copies matrices as plain values, so one that is factored or has a lift cannot serve.
  */
 #ifndef HMSX_CPU_MIXING_H
 #define HMSX_CPU_MIXING_H

@@ -26,8 +26,8 @@ static size_t propagate_chunk(const struct engine *engine, const struct product 
     return kernels->propagate(&engine->geometry, product, matrix->values, chunk);
 }
 
-bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
-               const struct matrix *matrix, struct rows *out)
+static bool propagate_chunks(const struct walk *walk, const struct product *product,
+                             const int32_t *states, const struct matrix *matrix, struct rows *out)
 {
     const struct engine *engine = walk->segment->engine;
     const struct geometry *geometry = &engine->geometry;
@@ -53,6 +53,22 @@ bool propagate(const struct walk *walk, const struct product *product, const int
         engine->rows->rescale(geometry, chunk.out, out->exponents + first_exponent, chunk.pieces,
                               unsafe);
     }
+    return true;
+}
+
+bool propagate(const struct walk *walk, const struct product *product, const int32_t *states,
+               const struct matrix *matrix, struct rows *out)
+{
+    if (matrix->lift == 0)
+        return propagate_chunks(walk, product, states, matrix, out);
+
+    const struct engine *engine = walk->segment->engine;
+    const struct matrix lifted = matrix_lifted(engine, matrix, walk->workspace);
+    if (!propagate_chunks(walk, product, states, &lifted, out) ||
+        !ensure_exponents(walk->segment, out))
+        return false;
+    for (size_t i = 0; i < out->classes->class_count * engine->geometry.categories; i++)
+        out->exponents[i] -= matrix->lift;
     return true;
 }
 

@@ -42,7 +42,8 @@ static bool compute_one(const struct walk *walk, struct deferred *deferred)
     product_add_deferred_inputs(&product, deferred);
     struct class_cache *cache = &segment->classes;
     struct rows *rows = rows_create(segment, classes_retain(cache, &cache->distinct));
-    const struct matrix transposed = {.values = deferred_matrix(deferred)};
+    const struct matrix transposed = {.values = deferred_matrix(deferred),
+                                      .lift = deferred->matrix_lift};
     if (!rows || !propagate(walk, &product, NULL, &transposed, rows)) {
         rows_release(segment, rows);
         return false;
@@ -96,6 +97,7 @@ bool defer_preorder(const struct walk *walk, const hmsx_partials_step *step)
     deferred->parent_rows = parent_rows;
     deferred->sibling = sibling;
     deferred->matrix_version = matrix->version;
+    deferred->matrix_lift = matrix->lift;
     segment->engine->rows->transpose(&segment->engine->geometry, matrix->values,
                                      deferred_matrix(deferred));
     if (extends_chain) {

@@ -56,9 +56,9 @@ bool rows_add_states(struct segment *segment, struct rows *rows);
 
 /*
  * Exponents stay within MAX_EXPONENT, so that those of a product fit 32 bits. Only a buffer that is
- * multiplied by itself again and again gets that far. One rescaling moves them by less than a step.
+ * multiplied by itself again and again gets that far. One operation moves them by less than a step.
  */
-enum { MAX_EXPONENT = 1 << 28, EXPONENT_STEP = 1100 };
+enum { MAX_EXPONENT = 1 << 28, EXPONENT_STEP = 2200 };
 
 /* Finds the reach of finished rows. A category that is out of range becomes NaN. */
 void rows_measure_reach(const struct segment *segment, struct rows *rows);

@@ -34,6 +34,7 @@ static size_t lay_out(struct workspace *workspace, const struct engine *engine,
     workspace->pieces = carve(&carver, (chunk_rows(engine) * categories + 1) * sizeof(uint32_t));
     workspace->matrix = carve(&carver, engine->matrix_bytes);
     workspace->state_weights = carve(&carver, category_bytes);
+    workspace->state_exponent = carve(&carver, sizeof(int32_t));
     workspace->terms = carve(&carver, categories * sizeof *workspace->terms);
     workspace->term_exponents = carve(&carver, categories * sizeof *workspace->term_exponents);
     workspace->row_exponents = carve(&carver, block * categories * sizeof(int32_t));

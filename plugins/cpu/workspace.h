@@ -15,6 +15,7 @@ struct workspace {
     uint32_t *pieces;           /* The same. */
     void *matrix;               /* One, in the kernels' layout. */
     void *state_weights;        /* One category of a row. */
+    int32_t *state_exponent;    /* The power of two that was taken out of those. */
     double (*terms)[MAX_BLOCK]; /* [category] */
     int32_t (*term_exponents)[MAX_BLOCK];
     int32_t *row_exponents; /* [pattern of a block][category] */

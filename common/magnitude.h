@@ -1,0 +1,27 @@
+/* The size of an array of numbers. */
+#ifndef HMSX_COMMON_MAGNITUDE_H
+#define HMSX_COMMON_MAGNITUDE_H
+
+#include <math.h>
+#include <stddef.h>
+
+static inline double larger_magnitude(double largest, double value)
+{
+    return fabs(value) > largest ? fabs(value) : largest;
+}
+
+/* Passes over NaN. Independent maxima do not wait for each other. */
+static inline double largest_magnitude(const double *values, size_t count)
+{
+    enum { STRANDS = 4 };
+    double tops[STRANDS] = {0};
+    size_t i = 0;
+    for (; i + STRANDS <= count; i += STRANDS)
+        for (size_t strand = 0; strand < STRANDS; strand++)
+            tops[strand] = larger_magnitude(tops[strand], values[i + strand]);
+    for (; i < count; i++)
+        tops[0] = larger_magnitude(tops[0], values[i]);
+    return larger_magnitude(larger_magnitude(tops[0], tops[1]), larger_magnitude(tops[2], tops[3]));
+}
+
+#endif
