@@ -38,7 +38,17 @@ extern __shared__ uint4 shared[];
 #endif
 #define GLOBAL __global
 #define SHARED __local
+
+/*
+ * PoCL adds barriers of its own to the inner loops that it finds in a kernel. With ours inlined,
+ * version 5 then crashes, and version 6 gives wrong numbers. It still inlines what needs a group.
+ */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define FUNCTION static __attribute__((noinline, unused))
+#else
 #define FUNCTION static inline __attribute__((always_inline, unused))
+#endif
+
 #define KERNEL(name, bounds)                                                                       \
     __kernel void name(__global char *partials, __global char *store, __global char *results,      \
                        const struct parameters parameters, __local uint4 *shared)
