@@ -130,10 +130,13 @@ make_in() {
 
 test_build_dir=$source_dir/build/checks
 
+# A warning from a newer compiler or library fails .ci/run, but keeps no user from testing.
+warnings_option=--enable-werror=${HMSX_WERROR:-no}
+
 configure_for_tests() {
     # One CUDA architecture keeps the build short, and newer cards can run its PTX.
-    configure_in "$test_build_dir" --enable-werror --enable-tools --prefix="$test_build_dir/prefix" \
-        CUDA_ARCHITECTURES="${CUDA_ARCHITECTURES:-80}"
+    configure_in "$test_build_dir" "$warnings_option" --enable-tools \
+        --prefix="$test_build_dir/prefix" CUDA_ARCHITECTURES="${CUDA_ARCHITECTURES:-80}"
 }
 
 # print_totals PASSED FAILED SKIPPED

@@ -29,7 +29,11 @@ struct beast {
 
 static int current_line(const struct beast *beast)
 {
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9 /* It deprecates the older function. */
+    return beast->lines_before + (int)XML_GetCurrentLineNumber64(beast->parser);
+#else
     return beast->lines_before + (int)XML_GetCurrentLineNumber(beast->parser);
+#endif
 }
 
 static void stop_unless(struct beast *beast, bool ok)
