@@ -9,8 +9,8 @@ sources=$HMSX_SOURCE_DIR/tests/beagle/java
 
 # boundary METHOD_COUNT SOURCE...
 boundary() {
-    local classes=classes$1
-    mkdir "$classes"
+    local classes
+    classes=$(mktemp -d classes.XXXXXX)
     javac -Xlint -Werror -d "$classes" -classpath "$jar" "${@:2}"
     "$HMSX_TEST_PREFIX/bin/hmsx-run" java -Xcheck:jni -classpath "$classes:$jar" Boundary >output 2>errors || {
         tail output errors
@@ -26,7 +26,8 @@ if [ ! -f "$HMSX_TEST_PREFIX/$HMSX_TEST_LIB/hmsx/beagle/libhmsbeagle-jni.so" ]; 
 elif [ ! -f "$jar" ] || ! command -v javac >/dev/null; then
     skip "the JNI boundary" "it needs javac and libhmsbeagle-java"
 else
-    check "the methods of Debian's beagle.jar" boundary 38 "$sources/Boundary.java"
+    in_jar=$(javap -private -classpath "$jar" beagle.BeagleJNIWrapper | grep -c ' native ')
+    check "the methods of Debian's beagle.jar" boundary "$in_jar" "$sources/Boundary.java"
     check "the methods of every jar" boundary 48 "$sources/Boundary.java" "$sources/beagle/BeagleJNIWrapper.java"
 fi
 finish

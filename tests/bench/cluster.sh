@@ -48,10 +48,10 @@ keeps_to_its_own() {
 # Rank 1 is slow, 2 miscomputes, 3 has other data, and 4 has lost its GPU.
 marks_bad_ranks() {
     local rank=("$bench" "${small[@]}" --work full --slow 20)
-    local sound=(-n 1 "${spoiled[@]}" FAKE_GPUS=1)
-    ends_with 3 launch "${sound[@]}" "${rank[@]}" : "${sound[@]}" FAULT=slow "${rank[@]}" \
-        : "${sound[@]}" FAULT=sites "${rank[@]}" : "${sound[@]}" "${rank[@]}" --seed 2 \
-        : "${sound[@]}" FAKE_GPUS=0 "${rank[@]}"
+    local sound=("${spoiled[@]}" FAKE_GPUS=1)
+    ends_with 3 launch_each 5 "${sound[@]}" "${rank[@]}" // "${sound[@]}" FAULT=slow "${rank[@]}" \
+        // "${sound[@]}" FAULT=sites "${rank[@]}" // "${sound[@]}" "${rank[@]}" --seed 2 \
+        // "${sound[@]}" FAKE_GPUS=0 "${rank[@]}"
     cat report
     test "$(grep -c '^Alignment:' report)" -eq 1
     grep -E '^Rank 0 on .*: ok$' report
@@ -74,7 +74,7 @@ splits() {
 # splits_with_fault STATUS FAULT MESSAGE
 splits_with_fault() {
     local rank=("$bench" --split "${quick[@]}" "${small[@]}")
-    ends_with "$1" launch -n 1 "${rank[@]}" : -n 1 "${spoiled[@]}" "FAULT=$2" "${rank[@]}"
+    ends_with "$1" launch_each 2 "${rank[@]}" // "${spoiled[@]}" "FAULT=$2" "${rank[@]}"
     grep -E '^ +1  cpu:0 .* ok$' report
     grep -E "$3" report
 }
