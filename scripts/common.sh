@@ -42,11 +42,35 @@ apt_get() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
 }
 
+apt_install() {
+    apt_get install --yes --no-install-recommends "$@"
+}
+
+# install_available PACKAGE...
+# apt installs nothing if one package is absent from the release, as clients are at times.
+install_available() {
+    local package available=()
+    for package in "$@"; do
+        if apt_install --simulate "$package" >/dev/null 2>&1; then
+            available+=("$package")
+        fi
+    done
+    [ ${#available[@]} -eq 0 ] || apt_install "${available[@]}"
+}
+
+# missing_packages SECTION...
+missing_packages() {
+    local package
+    for package in $(packages_in "$@"); do
+        is_installed "$package" || echo "$package"
+    done
+}
+
 # install_packages SECTION...
 # Where it cannot install, it says what is needed and carries on: the same programs may be there
 # under other names, as modules on a cluster are.
 install_packages() {
-    local package wanted missing=()
+    local wanted missing
     mapfile -t wanted < <(packages_in "$@")
     if ! command -v dpkg-query >/dev/null; then
         complain "This is not Debian or Ubuntu. If the build fails, install your system's" \
@@ -54,15 +78,16 @@ install_packages() {
         return
     fi
 
-    for package in "${wanted[@]}"; do
-        is_installed "$package" || missing+=("$package")
-    done
+    mapfile -t missing < <(missing_packages "$@")
     [ ${#missing[@]} -gt 0 ] || return 0
 
     say "Installing ${missing[*]}"
     apt_get update || true # One unreachable source need not stop the others from serving.
-    if ! apt_get install --yes --no-install-recommends "${missing[@]}"; then
-        complain "Could not install them; trying without. To get them, run this as root:" \
+    apt_install "${missing[@]}" || install_available "${missing[@]}" || true
+
+    mapfile -t missing < <(missing_packages "$@")
+    if [ ${#missing[@]} -gt 0 ]; then
+        complain "Could not install all; trying without the rest. To get it, run this as root:" \
             "    apt-get update && apt-get install ${missing[*]}"
     fi
 }

@@ -1,6 +1,7 @@
 script_tests += \
     tests/packaging/abi.sh \
     tests/packaging/building.sh \
+    tests/packaging/packages.sh \
     tests/packaging/tools.sh
 EXTRA_DIST += \
     tests/packaging/CMakeLists.txt \
