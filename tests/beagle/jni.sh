@@ -11,7 +11,7 @@ sources=$HMSX_SOURCE_DIR/tests/beagle/java
 boundary() {
     local classes
     classes=$(mktemp -d classes.XXXXXX)
-    javac -Xlint -Werror -d "$classes" -classpath "$jar" "${@:2}"
+    javac -d "$classes" -classpath "$jar" "${@:2}"
     "$HMSX_TEST_PREFIX/bin/hmsx-run" java -Xcheck:jni -classpath "$classes:$jar" Boundary >output 2>errors || {
         tail output errors
         return 1

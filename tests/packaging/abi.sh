@@ -64,6 +64,16 @@ notices_change() {
     grep "$3' offset changed" report
 }
 
+major_format() {
+    sed -n "1s/^<abi-corpus version='\([0-9]*\)\..*/\1/p" "$1"
+}
+
+# abidiff compares only descriptions of one major format. A failure to describe is left to the checks.
+writes_another_format() {
+    sh "$stored/describe_abi.sh" "$HMSX_TEST_PREFIX/include/hmsx" "$libdir/libhmsx.so" built.abi &&
+        [ "$(major_format built.abi)" != "$(major_format "$stored/libhmsx.abi")" ]
+}
+
 check "no library imports a way to end its host" imports_none \
     '_?exit|_Exit|quick_exit|abort|__assert.*|v?errx?|error(_at_line)?' "${libraries[@]}"
 check "no library imports a way to write to stdout" imports_none \
@@ -77,6 +87,8 @@ elif ! readelf --file-header "$libdir/libhmsx.so" | grep -q 'Class: *ELF64'; the
     skip "the ABI is the stored one" "the stored one is that of 64-bit machines"
 elif ! readelf --section-headers "$libdir/libhmsx.so" | grep -q debug_info; then
     skip "the ABI is the stored one" "hmsx was built without -g"
+elif writes_another_format; then
+    skip "the ABI is the stored one" "this abigail-tools does not read the stored one's format"
 else
     check "the ABI of libhmsx is the stored one" same_abi "$stored/libhmsx.abi" "$libdir/libhmsx.so"
     check "the ABI of plugins is the stored one" same_abi "$stored/plugin.abi" \
