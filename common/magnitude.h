@@ -1,4 +1,4 @@
-/* The size of an array of numbers. */
+/* The size of an array of numbers, and of a matrix with given eigenvalues. */
 #ifndef HMSX_COMMON_MAGNITUDE_H
 #define HMSX_COMMON_MAGNITUDE_H
 
@@ -22,6 +22,18 @@ static inline double largest_magnitude(const double *values, size_t count)
     for (; i < count; i++)
         tops[0] = larger_magnitude(tops[0], values[i]);
     return larger_magnitude(larger_magnitude(tops[0], tops[1]), larger_magnitude(tops[2], tops[3]));
+}
+
+/*
+ * From the eigenvalues' real parts: the rate at which all of exp(Q t) shrinks, as in a process that
+ * can be killed. It is 0 for an ordinary rate matrix, whose largest is 0 but for rounding.
+ */
+static inline double rate_of_decay(const double *real, size_t count)
+{
+    double slowest = -real[0];
+    for (size_t i = 1; i < count; i++)
+        slowest = -real[i] < slowest ? -real[i] : slowest;
+    return slowest > 1e-8 * largest_magnitude(real, count) ? slowest : 0;
 }
 
 #endif

@@ -18,9 +18,15 @@ typedef struct matrix_record {
     double magnitude; /* About that of its largest entry; see matrix_range.h. */
 } matrix_record;
 
+/* Of an eigen system: its largest eigenvalue's size, and rate_of_decay(). */
+typedef struct spectrum {
+    double fastest, decay;
+} spectrum;
+
 typedef struct model_record {
     record use;
-    double *storage; /* Allocated when the slot is first set. */
+    double *storage;      /* Allocated when the slot is first set. */
+    spectrum eigenvalues; /* Only in eigen_records. */
 } model_record;
 
 typedef struct vector_table {

@@ -29,7 +29,16 @@ static inline taint operation_taint(const instance *self, int32_t matrix)
     return held->use.cause ? held->use.cause : range_taint(held->magnitude, least, matrix);
 }
 
-/* The fastest change in any category, to the power of the order. The slots must not be tainted. */
-double derivative_magnitude(const instance *self, const hmsx_matrix_step *step);
+spectrum spectrum_of(const hmsx_eigen_system *system, size_t states);
+
+/* Ordinary probabilities, which are nearly all matrices, have the magnitude 1. */
+static inline bool may_be_small(const instance *self, const hmsx_matrix_step *step)
+{
+    return step->order > 0 || step->category_eigens ||
+           self->models.eigen_records[step->eigen].eigenvalues.decay > 0;
+}
+
+/* An estimate for a step whose slots are not tainted. */
+double computed_magnitude(const instance *self, const hmsx_matrix_step *step);
 
 #endif

@@ -1,6 +1,7 @@
 #include "models.h"
 
 #include "handles.h"
+#include "matrix_range.h"
 #include "numbers.h"
 #include "queue.h"
 
@@ -170,9 +171,11 @@ static hmsx_status set_eigen_system(instance *self, int32_t model, const double 
     bool paired = store_eigenvalues(stored_real, stored_imaginary, real, imaginary, states);
 
     slot->use.cause = all_finite(slot->storage, total) ? 0 : make_taint(TAINT_BAD_EIGEN, model);
-    if (!slot->use.cause)
-        *system = (hmsx_eigen_system){++self->models.latest_version, slot->storage, stored_inverse,
-                                      stored_real, paired ? stored_imaginary : NULL};
+    if (slot->use.cause)
+        return HMSX_OK;
+    *system = (hmsx_eigen_system){++self->models.latest_version, slot->storage, stored_inverse,
+                                  stored_real, paired ? stored_imaginary : NULL};
+    slot->eigenvalues = spectrum_of(system, states);
     return HMSX_OK;
 }
 

@@ -52,9 +52,9 @@ ALWAYS_INLINE bool push_matrix_step(instance *self, const hmsx_matrix_update *up
     *step = (hmsx_matrix_step){
         update->matrix, eigen, rates, update->order, plain_length(update->length), category_eigens};
     matrix_record made = {.use.plan = self->queue.plan, .row_sum = 1, .magnitude = 1};
-    if (update->order > 0) {
-        made.row_sum = 0;
-        made.magnitude = derivative_magnitude(self, step);
+    if (__builtin_expect(may_be_small(self, step), 0)) {
+        made.row_sum = update->order == 0 ? 1 : 0;
+        made.magnitude = computed_magnitude(self, step);
         output->use.cause = holding_taint(self, made.magnitude, update->matrix);
         if (output->use.cause)
             return false;

@@ -51,11 +51,14 @@ apt_install() {
 install_available() {
     local package available=()
     for package in "$@"; do
-        if apt_install --simulate "$package" >/dev/null 2>&1; then
+        if apt-get --simulate install "$package" >/dev/null 2>&1; then
             available+=("$package")
         fi
     done
-    [ ${#available[@]} -eq 0 ] || apt_install "${available[@]}"
+    # If all are there, the fault lay elsewhere, and sudo should not ask again.
+    if [ ${#available[@]} -gt 0 ] && [ ${#available[@]} -lt $# ]; then
+        apt_install "${available[@]}"
+    fi
 }
 
 # missing_packages SECTION...
@@ -87,7 +90,8 @@ install_packages() {
 
     mapfile -t missing < <(missing_packages "$@")
     if [ ${#missing[@]} -gt 0 ]; then
-        complain "Could not install all; trying without the rest. To get it, run this as root:" \
+        complain "Could not install ${missing[*]}; trying without." \
+            "If your release has them, get them by running this as root:" \
             "    apt-get update && apt-get install ${missing[*]}"
     fi
 }

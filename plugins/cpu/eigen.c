@@ -1,5 +1,7 @@
 #include "eigen.h"
 
+#include "common/magnitude.h"
+
 #include <math.h>
 
 enum { CUBE_ENTRIES = 5 * 16 };
@@ -136,6 +138,7 @@ bool eigen_prepare(struct prepared_eigen **slot, const hmsx_eigen_system *eigen,
         fill_cube(geometry, eigen, prepared);
     prepared->fastest = bound_on_eigenvalues(eigen, geometry->states);
     prepared->is_complex = eigen->imaginary != NULL;
+    prepared->decays = rate_of_decay(eigen->real, geometry->states) > 0;
     prepared->is_connected = prepared->stays_factored = false;
     prepared->version = eigen->version;
     return true;

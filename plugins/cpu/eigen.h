@@ -21,6 +21,7 @@ struct prepared_eigen {
     int32_t *partners; /* For each eigenvalue, the other of its pair, or itself. */
     double fastest;    /* No eigenvalue has a larger magnitude. */
     bool is_complex;
+    bool decays; /* Its probabilities may be small enough to need a lift; see matrices.h. */
 
     /* False until exponential.c has judged the system. */
     bool is_connected;   /* In time, any state leads to any other. */

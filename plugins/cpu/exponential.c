@@ -82,6 +82,8 @@ static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models,
         return true;
     if (!eigen_prepare(slot, eigen, store->engine, store->account, workspace))
         return false;
+    if ((*slot)->decays)
+        return true;
 
     /*
      * Where far states are many steps apart, their probabilities drown in rounding noise. Clamping
@@ -148,12 +150,13 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
                            step->order == 0, engine, workspace->columns[0], columns);
         if (!in_place)
             engine->rows->store_columns(geometry, columns, c, matrix);
-        if (step->order > 0)
+        if (step->order > 0 || prepared->decays)
             largest = larger_magnitude(
                 largest, largest_magnitude(columns, geometry->states * geometry->wide_stride));
+        else
+            largest = larger_magnitude(largest, 1);
     }
-    if (step->order > 0)
-        matrix_note_magnitude(&store->matrices[step->matrix], largest);
+    matrix_note_magnitude(&store->matrices[step->matrix], largest);
 }
 
 static void build_factors(const struct matrix_store *store, const hmsx_models *models,
@@ -173,7 +176,7 @@ static bool suits_cube(const struct matrix_store *store, const hmsx_models *mode
                        const hmsx_matrix_step *step)
 {
     return store->engine->rows->build_from_cube && step->order == 0 && !step->category_eigens &&
-           !models->eigens[step->eigen].imaginary;
+           !models->eigens[step->eigen].imaginary && !store->eigens[step->eigen]->decays;
 }
 
 /* Builds the leading steps that suit the cube, with one call of exp. Returns how many. */

@@ -91,7 +91,8 @@ void matrix_renew_factored(struct matrix_store *store, int32_t index, struct pre
 void matrix_note_magnitude(struct matrix *matrix, double largest)
 {
     const bool is_far = largest < 0x1p-12 || largest > 0x1p24;
-    matrix->lift = is_far && isnormal(largest) ? -ilogb(largest) : 0;
+    /* The factor itself must not be a denormal, which would be flushed. */
+    matrix->lift = is_far && isnormal(largest) ? -ilogb(fmin(largest, 0x1p1022)) : 0;
 }
 
 struct matrix matrix_lifted(const struct engine *engine, const struct matrix *matrix,

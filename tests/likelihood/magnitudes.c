@@ -150,6 +150,21 @@ static double plain_log_likelihood(const problem *task)
     return value;
 }
 
+/* Every branch's matrix is `factor` times one that gave the expected log-likelihood. */
+static void assert_right_or_refused(const problem *task, const backend *target,
+                                    hmsx_instance instance, double factor, double expected)
+{
+    double value;
+    const hmsx_status status = hmsx_root_log_likelihood(instance, 0, task->tree.root, &value);
+    if (factor < (target->precision == HMSX_SINGLE ? 1e-10 : 1e-100)) {
+        assert_too_small(status, value);
+        return;
+    }
+    assert_ok(status);
+    value -= task->tree.root * task->total_weight * log(factor);
+    assert_close(target, "the log-likelihood", value, expected, 0);
+}
+
 /* On both sides of each precision's limit. The largest entries start between 0.05 and 1. */
 static const double matrix_factors[] = {1e-8, 1e-11, 1e-20, 1e-45, 1e-98, 1e-101, 1e-300};
 
@@ -165,14 +180,7 @@ START_TEST(small_probabilities_are_right_or_refused)
             assert_ok(problem_load(&task, target, &instance));
             scale_matrices(&task, instance, factor);
             update_all_nodes(&task, instance);
-            hmsx_status status = hmsx_root_log_likelihood(instance, 0, task.tree.root, &value);
-            if (factor < (target->precision == HMSX_SINGLE ? 1e-10 : 1e-100)) {
-                assert_too_small(status, value);
-            } else {
-                assert_ok(status);
-                value -= task.tree.root * task.total_weight * log(factor);
-                assert_close(target, "the log-likelihood", value, expected, 0);
-            }
+            assert_right_or_refused(&task, target, instance, factor, expected);
 
             assert_ok(problem_update(&task, instance, 0));
             assert_ok(hmsx_root_log_likelihood(instance, 0, task.tree.root, &value));
@@ -180,6 +188,58 @@ START_TEST(small_probabilities_are_right_or_refused)
             assert_ok(hmsx_destroy(instance));
         }
         problem_free(&task);
+    }
+}
+END_TEST
+
+/* Killing at the rate k multiplies every matrix by exp(-k t). */
+START_TEST(a_process_that_dies_out_is_right_or_refused)
+{
+    const double factor = matrix_factors[_i], length = 0.25;
+    for (size_t k = 0; k < COUNT_OF(state_counts); k++) {
+        /* A tip of unknown state would read 1, whatever the eigenvalues. */
+        problem_spec spec = {150, state_counts[k],     48,
+                             1,   .data = DATA_RANDOM, .form = TIPS_AS_TIP_PARTIALS};
+        problem task = problem_create(spec, 1220 + k);
+        task.models[0].rates[0] = 1;
+        for (int32_t node = 0; node < task.tree.root; node++)
+            task.tree.lengths[node] = length;
+        const double expected = plain_log_likelihood(&task);
+        for (int32_t s = 0; s < spec.states; s++)
+            task.models[0].real[s] += log(factor) / length;
+        FOR_EACH_BACKEND (target) {
+            hmsx_instance instance;
+            assert_ok(problem_load(&task, target, &instance));
+            assert_ok(problem_update(&task, instance, 0));
+            assert_right_or_refused(&task, target, instance, factor, expected);
+            assert_ok(hmsx_destroy(instance));
+        }
+        problem_free(&task);
+    }
+}
+END_TEST
+
+START_TEST(the_largest_doubles_give_the_right_number_or_overflow)
+{
+    static const double huge[] = {1e308, 1e308, 1e308, 1e308}, halves[] = {0.5, 0.5}, one = 1;
+    static const int32_t state = 0;
+    const hmsx_config config = {
+        .state_count = 2, .pattern_count = 1, .category_count = 1, .tip_count = 2};
+    FOR_EACH_BACKEND (target) {
+        hmsx_instance instance;
+        double value;
+        assert_ok(backend_create(target, config, &instance));
+        assert_ok(hmsx_set_tip_states(instance, 0, &state, 1));
+        assert_ok(hmsx_set_tip_states(instance, 1, &state, 1));
+        assert_ok(hmsx_set_frequencies(instance, 0, halves, 2));
+        assert_ok(hmsx_set_category_weights(instance, 0, &one, 1));
+        assert_ok(hmsx_set_matrix(instance, 0, huge, 4, 1));
+        const hmsx_status status = hmsx_edge_log_likelihood(instance, 0, 0, 1, 0, &value);
+        if (status == HMSX_OK)
+            assert_close(target, "the log-likelihood", value, log(0.5e308), 0);
+        else
+            ck_assert_int_eq(status, HMSX_ERROR_NOT_FINITE);
+        assert_ok(hmsx_destroy(instance));
     }
 }
 END_TEST
@@ -338,6 +398,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(cases, the_unit_of_time_changes_no_derivative, 0, COUNT_OF(time_units));
     tcase_add_loop_test(cases, small_probabilities_are_right_or_refused, 0,
                         COUNT_OF(matrix_factors));
+    tcase_add_loop_test(cases, a_process_that_dies_out_is_right_or_refused, 0,
+                        COUNT_OF(matrix_factors));
+    tcase_add_test(cases, the_largest_doubles_give_the_right_number_or_overflow);
     tcase_add_loop_test(cases, small_probabilities_serve_gradients, 0, COUNT_OF(state_counts));
     tcase_add_test(cases, a_matrix_that_the_precision_cannot_hold_is_refused);
     tcase_add_test(cases, a_matrix_of_zeros_is_not_too_small);

@@ -11,12 +11,16 @@ dpkg-query() {
 }
 
 # As apt does, it installs all that is named, or nothing if one is $absent.
-apt_get() {
+apt-get() {
     if [[ " $* " == *" $absent "* ]]; then
         return 100
-    elif [[ $1 == install && $* != *--simulate* ]]; then
+    elif [ "$1" = install ]; then
         printf '%s\n' "$@" >>installed
     fi
+}
+
+apt_get() {
+    apt-get "$@"
 }
 
 # install_without PACKAGE
@@ -38,6 +42,18 @@ installs_the_others() {
     grep 'apt-get install mrbayes$' complaints
 }
 
+# Each refused password may count towards locking an account.
+asks_for_root_only_twice() {
+    apt_get() {
+        echo "$1" >>refused
+        return 1
+    }
+    install_without nothing
+    test "$(xargs <refused)" = "update install"
+    grep 'Could not install autoconf' complaints
+}
+
 check "missing packages are installed" installs_all
 check "a package that the release lacks keeps no other out" installs_the_others
+check "a user who cannot be root is not asked for each package" asks_for_root_only_twice
 finish
