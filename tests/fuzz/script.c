@@ -173,6 +173,18 @@ static void write_evaluation_at_a_tip(writer *self)
     *edge = (hmsx_component){self->tree.root, 0, 1, HMSX_NONE, HMSX_NONE, 0, 0};
 }
 
+/* Its product needs exponents, although no row has to be rescaled. */
+static void write_small_matrix(writer *self, int32_t matrix)
+{
+    const hmsx_config *config = &self->out->config;
+    const size_t count = (size_t)config->category_count * config->state_count * config->state_count;
+    call *added = begin_call(self, CALL_SET_MATRIX, count, sizeof(double));
+    added->index = matrix;
+    added->row_sum = 1e-5 * config->state_count;
+    for (size_t i = 0; i < count; i++)
+        ((double *)added->list)[i] = 1e-5;
+}
+
 script *script_of_analysis(script_shape shape, bool through_front)
 {
     writer self = {.choices = {1}, .numbers = {2}};
@@ -209,6 +221,8 @@ script *script_of_analysis(script_shape shape, bool through_front)
     write_new_tree(&self);
     write_whole_tree(&self, CALL_TREE_GRADIENT);
     write_get_partials(&self);
+    write_small_matrix(&self, 1);
+    write_evaluation_at_a_tip(&self);
     return end_script(&self);
 }
 
