@@ -131,7 +131,7 @@ static double combined_magnitude(hmsx_combination_kind kind, double first, doubl
                                  int32_t states)
 {
     if (kind != HMSX_MATRIX_PRODUCT)
-        return kind == HMSX_MATRIX_SUM ? first + second : first;
+        return combined_row_sum(kind, first, second);
     return first == 0 || second == 0 ? 0 : fmax(first * second * states, DBL_MIN);
 }
 

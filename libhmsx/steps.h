@@ -51,9 +51,9 @@ ALWAYS_INLINE bool push_matrix_step(instance *self, const hmsx_matrix_update *up
     hmsx_matrix_step *step = (hmsx_matrix_step *)list->steps + list->count;
     *step = (hmsx_matrix_step){
         update->matrix, eigen, rates, update->order, plain_length(update->length), category_eigens};
-    matrix_record made = {.use.plan = self->queue.plan, .row_sum = 1, .magnitude = 1};
+    matrix_record made = {
+        .use.plan = self->queue.plan, .row_sum = update->order == 0 ? 1 : 0, .magnitude = 1};
     if (__builtin_expect(may_be_small(self, step), 0)) {
-        made.row_sum = update->order == 0 ? 1 : 0;
         made.magnitude = computed_magnitude(self, step);
         output->use.cause = holding_taint(self, made.magnitude, update->matrix);
         if (output->use.cause)

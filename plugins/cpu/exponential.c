@@ -150,11 +150,11 @@ static void build_by_product(const struct matrix_store *store, const hmsx_models
                            step->order == 0, engine, workspace->columns[0], columns);
         if (!in_place)
             engine->rows->store_columns(geometry, columns, c, matrix);
-        if (step->order > 0 || prepared->decays)
-            largest = larger_magnitude(
-                largest, largest_magnitude(columns, geometry->states * geometry->wide_stride));
-        else
-            largest = larger_magnitude(largest, 1);
+
+        /* Ordinary probabilities are near 1, so they are not searched. */
+        const bool may_be_far = step->order > 0 || prepared->decays;
+        const size_t entries = geometry->states * geometry->wide_stride;
+        largest = larger_magnitude(largest, may_be_far ? largest_magnitude(columns, entries) : 1);
     }
     matrix_note_magnitude(&store->matrices[step->matrix], largest);
 }

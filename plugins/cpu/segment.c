@@ -1,5 +1,7 @@
 #include "segment.h"
 
+#include "common/magnitude.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -96,7 +98,7 @@ int32_t store_category(const struct engine *engine, const double *values, size_t
     const size_t states = engine->geometry.states;
     double top = 0;
     for (size_t s = 0; s < (step ? states : 1); s++)
-        top = fabs(values[s * step]) > top ? fabs(values[s * step]) : top;
+        top = larger_magnitude(top, values[s * step]);
     int exponent = 0;
     if (top < 0x1p-8 || top > 1)
         frexp(top, &exponent);
