@@ -61,8 +61,11 @@ static bool rank_resources(long granted, bool lasting)
 {
     ranker self = {granted, lasting, false};
     pthread_t thread;
-    ck_assert_int_eq(pthread_create(&thread, NULL, rank_twice, &self), 0);
-    pthread_join(thread, NULL);
+    /* Even a passing assertion allocates, so none may run during the thread's shortage. */
+    int problem = pthread_create(&thread, NULL, rank_twice, &self);
+    if (problem == 0)
+        pthread_join(thread, NULL);
+    ck_assert_int_eq(problem, 0);
     return self.ran_short;
 }
 
