@@ -12,7 +12,7 @@ static const int machine_codes[] = {CUDA_MACHINE_CODES};
 
 typedef struct attributes {
     int major, minor, mode, shared, shared_on_request, threads, blocks, processors;
-    int is_integrated, maps_host_memory;
+    int is_integrated, maps_host_memory, has_watchdog;
 } attributes;
 
 static bool read_attributes(CUdevice device, attributes *read, char problem[PROBLEM_SIZE])
@@ -31,6 +31,7 @@ static bool read_attributes(CUdevice device, attributes *read, char problem[PROB
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &read->processors},
         {CU_DEVICE_ATTRIBUTE_INTEGRATED, &read->is_integrated},
         {CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, &read->maps_host_memory},
+        {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, &read->has_watchdog},
     };
     for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
         CUresult result = cuda.cuDeviceGetAttribute(wanted[i].value, wanted[i].name, device);
@@ -98,6 +99,7 @@ static void describe(card_facts *card, int driver_version)
         .tensor_cores = code >= FIRST_WITH_TENSOR_INSTRUCTION,
         .fast_tensor = has_fast_tensor_cores(read.major, read.minor),
         .host_memory = read.is_integrated,
+        .is_patient = !read.has_watchdog,
     };
 }
 

@@ -5,7 +5,7 @@
 #include "library.h"
 #include "plugins/gpu/device.h"
 
-enum { MOST_CARDS = 64, CARD_NAME_SIZE = 256, INVENTORY_DESCRIPTOR = 3 };
+enum { CARD_NAME_SIZE = 256, INVENTORY_DESCRIPTOR = 3 };
 
 typedef struct card_facts {
     char name[CARD_NAME_SIZE];

@@ -88,6 +88,27 @@ static uint64_t take(uint64_t *used, uint64_t bytes)
     return start;
 }
 
+static void place_every_buffer(layout *self, const hmsx_shape *shape)
+{
+    self->first_spare = shape->buffer_count;
+    self->frame.annex_start = self->buffer_places = self->first_spare + self->frame.tracks;
+    self->matrix_places = shape->matrix_count;
+}
+
+/* The spares come first, and the tips' places have no memory. */
+static void place_lean_buffers(layout *self, const hmsx_shape *shape)
+{
+    /* A sampler stores about a third of its inner nodes. The rest is for values that linger. */
+    enum { PERCENT_STORED = 42, FEW = 2, LINGERING_MATRICES = 64 };
+    const uint64_t inner = shape->buffer_count - shape->tip_count;
+    const uint64_t stored = smaller(inner * PERCENT_STORED / 100 + FEW, shape->buffer_count);
+    self->frame.annex_start = self->frame.tracks + stored;
+    self->first_tip = self->frame.tracks + shape->buffer_count;
+    self->buffer_places = self->first_tip + shape->tip_count;
+    self->matrix_places = (uint32_t)shape->matrix_count + shape->tip_count + LINGERING_MATRICES;
+    self->annex_bytes = (self->first_tip - self->frame.annex_start) * self->frame.buffer_bytes;
+}
+
 static void place_areas(layout *self, const hmsx_shape *shape)
 {
     enum { MOST_WORK_ENTRIES = 1 << 19, MOST_STAGING = 4 << 20 };
@@ -100,13 +121,9 @@ static void place_areas(layout *self, const hmsx_shape *shape)
                                    smaller(shape->buffer_count, self->busy_groups) * square);
     self->work_entries = larger(smaller(wanted, MOST_WORK_ENTRIES), larger(patterns, 2 * square));
 
-    /* After the client's buffers, each track has one for the first half of a pre-order step. */
-    self->partials_bytes =
-        ((uint64_t)shape->buffer_count + self->frame.tracks) * frame->buffer_bytes;
-
     uint64_t used = 0;
     const uint64_t copies = (uint64_t)self->carrying_groups * CARRIED_WORDS * sizeof(u64);
-    frame->message_at = take(&used, larger(self->message_bytes, copies));
+    take(&used, sizeof(struct gate) + larger(self->message_bytes, copies));
     frame->eigens_at =
         take(&used, (self->basic ? 1 : shape->model_count) * (uint64_t)frame->eigen_bytes);
     frame->powers_at = take(&used, wide_square_bytes(frame) * MOST_TERMS * self->power_slots);
@@ -115,14 +132,14 @@ static void place_areas(layout *self, const hmsx_shape *shape)
     frame->weights_at = take(&used, patterns * self->wide_bytes);
     frame->sorted_at = take(&used, patterns * sizeof(u32));
     frame->sites_at = take(&used, sites * sizeof(double));
-    frame->matrices_at = take(&used, shape->matrix_count * self->matrix_bytes);
+    frame->matrices_at = take(&used, self->matrix_places * self->matrix_bytes);
     frame->tips_at = take(&used, (uint64_t)shape->tip_count * patterns * sizeof(u16));
     frame->sums_at = take(&used, sites * SCALED_BYTES);
     frame->work_at = take(&used, larger(self->work_entries * self->wide_bytes,
                                         2 * wide_square_bytes(frame) * self->squaring_groups));
     self->store_bytes = used;
 
-    frame->mirror_at = round_up(self->record_count * sizeof(struct record), ALIGNMENT);
+    frame->mirror_at = round_up(record_at(self->record_count), ALIGNMENT);
     self->results_bytes = frame->mirror_at + sites * sizeof(double);
 
     self->scratch_bytes = larger(larger(frame->buffer_bytes, self->matrix_bytes),
@@ -166,6 +183,11 @@ static hmsx_status check_sizes(const layout *self, const device_limits *limits)
 
 hmsx_status areas_place(layout *self, const hmsx_shape *shape, const device_limits *limits)
 {
+    if (self->is_lean)
+        place_lean_buffers(self, shape);
+    else
+        place_every_buffer(self, shape);
+    self->partials_bytes = self->frame.annex_start * self->frame.buffer_bytes;
     size_messages(self, shape);
     size_series(self, shape, limits);
     place_areas(self, shape);

@@ -1,5 +1,6 @@
 /* Setting and reading whole buffers. The host converts between the client's layout and ours. */
 #include "common/magnitude.h"
+#include "plugins/gpu/lean/lean.h"
 #include "transfers.h"
 
 #include <math.h>
@@ -25,11 +26,25 @@ static uint64_t tip_offset(const struct frame *frame, int32_t tip)
     return frame->tips_at + (uint64_t)tip * frame->patterns * sizeof(u16);
 }
 
+typedef struct location {
+    memory_name memory;
+    uint64_t offset;
+} location;
+
+static location location_of(const struct frame *frame, uint32_t place)
+{
+    return place < frame->annex_start
+               ? (location){MEMORY_PARTIALS, place * frame->buffer_bytes}
+               : (location){MEMORY_ANNEX, (place - frame->annex_start) * frame->buffer_bytes};
+}
+
 /* ---- Setting ---- */
 
 static hmsx_status set_states(hmsx_state *state, int32_t tip, const int32_t *states)
 {
     const struct frame *frame = &state->layout.frame;
+    TRY(lean_prepare_states(state, tip));
+    state->holds_states[tip] = true;
     u16 *narrow = (u16 *)state->scratch;
     for (size_t p = 0; p < frame->patterns; p++)
         narrow[p] = states[p];
@@ -61,6 +76,11 @@ static hmsx_status set_values(hmsx_state *state, int32_t buffer, const double *v
                               const int32_t *exponents, bool by_category)
 {
     const struct frame *frame = &state->layout.frame;
+    TRY(lean_prepare_buffer(state, buffer));
+    const uint32_t place = place_of_buffer(state, buffer);
+    if (address_of(state, place).form == FORM_STATES)
+        state->holds_states[buffer] = false;
+
     for (size_t c = 0; c < frame->categories; c++) {
         for (size_t p = 0; p < frame->patterns; p++) {
             const size_t index = (by_category ? c * frame->patterns : 0) + p;
@@ -68,15 +88,13 @@ static hmsx_status set_values(hmsx_state *state, int32_t buffer, const double *v
                     exponents != NULL ? exponents[index] : 0);
         }
     }
-    return transfer_in(state, MEMORY_PARTIALS, buffer * frame->buffer_bytes, state->scratch,
-                       frame->buffer_bytes);
+    const location target = location_of(frame, place);
+    return transfer_in(state, target.memory, target.offset, state->scratch, frame->buffer_bytes);
 }
 
 hmsx_status gpu_set_buffer(hmsx_state *state, int32_t buffer, hmsx_buffer_form form,
                            const void *data)
 {
-    if (buffer < state->shape.tip_count)
-        state->holds_states[buffer] = form == HMSX_BUFFER_STATES;
     if (form == HMSX_BUFFER_STATES)
         RETURN_ENTERED(state, set_states(state, buffer, data));
     RETURN_ENTERED(state, set_values(state, buffer, data, NULL, form == HMSX_BUFFER_PARTIALS));
@@ -85,8 +103,6 @@ hmsx_status gpu_set_buffer(hmsx_state *state, int32_t buffer, hmsx_buffer_form f
 hmsx_status gpu_set_scaled_buffer(hmsx_state *state, int32_t buffer, const double *values,
                                   const int32_t *exponents)
 {
-    if (buffer < state->shape.tip_count)
-        state->holds_states[buffer] = false;
     RETURN_ENTERED(state, set_values(state, buffer, values, exponents, true));
 }
 
@@ -109,12 +125,11 @@ static hmsx_status get_states(hmsx_state *state, int32_t tip, double *values, in
     return HMSX_OK;
 }
 
-static hmsx_status get_values(hmsx_state *state, int32_t buffer, double *values, int32_t *exponents)
+static hmsx_status get_values(hmsx_state *state, uint32_t place, double *values, int32_t *exponents)
 {
     const struct frame *frame = &state->layout.frame;
-
-    TRY(transfer_out(state, MEMORY_PARTIALS, buffer * frame->buffer_bytes, state->scratch,
-                     frame->buffer_bytes));
+    const location stored = location_of(frame, place);
+    TRY(transfer_out(state, stored.memory, stored.offset, state->scratch, frame->buffer_bytes));
 
     for (size_t c = 0; c < frame->categories; c++) {
         for (size_t p = 0; p < frame->patterns; p++) {
@@ -128,9 +143,16 @@ static hmsx_status get_values(hmsx_state *state, int32_t buffer, double *values,
     return HMSX_OK;
 }
 
+static hmsx_status get_buffer(hmsx_state *state, int32_t buffer, double *values, int32_t *exponents)
+{
+    const uint32_t place = place_of_buffer(state, buffer);
+    if (address_of(state, place).form == FORM_STATES)
+        return get_states(state, buffer, values, exponents);
+    TRY(lean_recompute(state, buffer));
+    return get_values(state, place, values, exponents);
+}
+
 hmsx_status gpu_get_buffer(hmsx_state *state, int32_t buffer, double *values, int32_t *exponents)
 {
-    if (form_of_buffer(state, buffer) == FORM_STATES)
-        RETURN_ENTERED(state, get_states(state, buffer, values, exponents));
-    RETURN_ENTERED(state, get_values(state, buffer, values, exponents));
+    RETURN_ENTERED(state, get_buffer(state, buffer, values, exponents));
 }

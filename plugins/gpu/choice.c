@@ -4,6 +4,7 @@
 #include "common/try.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -45,7 +46,7 @@ static int32_t choose_family(const hmsx_shape *shape, const device_limits *limit
 
     /* Cards that are slow in double would lose by computing single precision this way. */
     bool tensor = strcmp(shape->kernel, "tensor") == 0 && shape->precision == HMSX_DOUBLE &&
-                  shape->pattern_count >= TENSOR_PATTERNS && categories <= TENSOR_THREADS / WARP;
+                  shape->pattern_count >= TENSOR_PATTERNS;
     if (tensor && states > 12 && states <= 20)
         return FAMILY_TENSOR_20;
     if (tensor && states > 48 && states <= 64)
@@ -60,7 +61,15 @@ static uint32_t choose_block(const layout *self, uint32_t threads, uint32_t unit
     const uint64_t pattern_threads = (uint64_t)frame->categories * frame->row_threads;
     const uint32_t least = is_tensor(self) ? TENSOR_PATTERNS : 1;
 
+    /* Categories then go in passes, and the warps that share one also share its matrices. */
+    const bool has_passes = is_tensor(self) && least * pattern_threads > threads;
     uint32_t block = WARP;
+    if (has_passes) {
+        while (block > least && pieces(frame->patterns, block) < 2 * units)
+            block /= 2;
+        return block;
+    }
+
     while (block > least && (block * pattern_threads > threads || block / 2 >= frame->patterns))
         block /= 2;
     while (block > TENSOR_PATTERNS && frame->row_threads > 1 &&
@@ -161,6 +170,50 @@ static hmsx_status choose_groups(layout *self, const device_limits *limits,
     return share_out_shared_memory(self, limits);
 }
 
+/* ---- Ways of working that a variable can force or forbid ---- */
+
+typedef enum wish { WISH_NONE, WISH_YES, WISH_NO } wish;
+
+static hmsx_status read_wish(const char *name, wish *found)
+{
+    const char *text = getenv(name);
+    if (text == NULL || *text == '\0')
+        *found = WISH_NONE;
+    else if (strcmp(text, "yes") == 0)
+        *found = WISH_YES;
+    else if (strcmp(text, "no") == 0)
+        *found = WISH_NO;
+    else
+        return gpu_host->fail(HMSX_ERROR_NO_DEVICE, "%s is \"%.40s\"; unset it, or use yes or no",
+                              name, text);
+    return HMSX_OK;
+}
+
+/* It has one track, which costs little where the rows fill the device anyway. */
+static bool lean_pays(const layout *self, const hmsx_shape *shape, const device_limits *limits)
+{
+    enum { LEAST_BYTES = 256 << 20, MOST_IDLE_TRACKS = 1 };
+    const uint64_t dense = shape->buffer_count * self->frame.buffer_bytes;
+    return dense >= LEAST_BYTES &&
+           (self->frame.tracks <= 1 + MOST_IDLE_TRACKS || dense > limits->memory_bytes / 4);
+}
+
+static hmsx_status choose_ways(layout *self, const hmsx_shape *shape, const device_limits *limits)
+{
+    wish lean = WISH_NONE, stay = WISH_NONE;
+    TRY(read_wish("HMSX_GPU_LEAN", &lean));
+    TRY(read_wish("HMSX_GPU_STAY", &stay));
+    if (self->program.family != FAMILY_FOUR)
+        return HMSX_OK;
+
+    self->is_lean = lean == WISH_YES || (lean == WISH_NONE && lean_pays(self, shape, limits));
+    self->insists_on_staying = stay == WISH_YES;
+    const bool card_can_stay = limits->tensor_cores && limits->is_patient;
+    self->may_stay = !self->streams && !self->basic && stay != WISH_NO &&
+                     (card_can_stay || (limits->is_cpu && self->insists_on_staying));
+    return HMSX_OK;
+}
+
 hmsx_status layout_choose(const hmsx_shape *shape, const device_limits *limits,
                           const group_limits *groups, layout *chosen)
 {
@@ -180,5 +233,6 @@ hmsx_status layout_choose(const hmsx_shape *shape, const device_limits *limits,
 
     areas_size_items(chosen, shape);
     TRY(choose_groups(chosen, limits, groups));
+    TRY(choose_ways(chosen, shape, limits));
     return areas_place(chosen, shape, limits);
 }

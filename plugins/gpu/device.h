@@ -17,6 +17,8 @@
 
 /* ---- Limits ---- */
 
+enum { MOST_CARDS = 64 };
+
 typedef struct device_limits {
     const char *name;            /* For messages; lasts for the process. */
     uint64_t memory_bytes;       /* The whole memory. */
@@ -30,6 +32,7 @@ typedef struct device_limits {
     bool tensor_cores; /* NVIDIA's compute capability 8.0 or more, in code built for it. */
     bool fast_tensor;  /* Those cores take doubles. Other cards only accept the instruction. */
     bool host_memory;  /* Its memory is the host's, so it counts against the host's budget. */
+    bool is_patient;   /* It is known to have no watchdog, which ends long kernels for a display. */
     bool is_cpu;       /* Its cores are the host's too, unlike those of an integrated GPU. */
 } device_limits;
 
@@ -106,7 +109,7 @@ typedef struct device_kernel device_kernel;
 hmsx_status device_find_kernel(device_queue *queue, const device_program *program, const char *name,
                                device_kernel **kernel, uint32_t *group_size);
 
-enum { DEVICE_KERNEL_MEMORIES = 3 };
+enum { DEVICE_KERNEL_MEMORIES = 4 };
 
 /**
  * Every kernel takes the memories, as pointers, and then one struct by value. Its shared memory is
@@ -119,6 +122,7 @@ typedef struct device_launch {
     device_memory *memories[DEVICE_KERNEL_MEMORIES]; /* Never NULL; seldom changed. */
     const void *parameters;                          /* Copied before the call returns. */
     size_t parameter_bytes;                          /* Always the same for one kernel. */
+    bool stays; /* The kernel goes on after its results, so waiting for its end takes long. */
 } device_launch;
 
 /** Only queues the kernel. */

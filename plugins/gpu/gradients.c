@@ -5,13 +5,15 @@
 
 static struct step *add_edge(hmsx_state *state, int32_t preorder, int32_t postorder)
 {
+    const address above = address_of(state, place_of_buffer(state, preorder));
+    const address below = address_of(state, place_of_buffer(state, postorder));
     struct step *edge = message_add_step(state);
     *edge = (struct step){
         .action = STEP_EDGE,
-        .first_form = form_of_buffer(state, preorder),
-        .first = preorder,
-        .second_form = form_of_buffer(state, postorder),
-        .second = postorder,
+        .first_form = above.form,
+        .first = above.index,
+        .second_form = below.form,
+        .second = below.index,
     };
     return edge;
 }
@@ -87,7 +89,8 @@ hmsx_status gradients_by_edge(hmsx_state *state, const hmsx_models *models,
         frame->weights = message_add_weights(state, models, query->weights);
         for (size_t k = first; k < first + count; k++) {
             const hmsx_derivative_edge *edge = &query->edges[k];
-            add_edge(state, edge->preorder, edge->postorder)->second_matrix = edge->matrix;
+            add_edge(state, edge->preorder, edge->postorder)->second_matrix =
+                place_of_matrix(state, edge->matrix);
         }
 
         launch request = plain_launch(state, KERNEL_EDGE_DERIVATIVES, count * frame->shares);

@@ -1,6 +1,8 @@
 /* Creating and destroying instances. Everything that one will need is reserved here. */
 #include "choice.h"
 #include "partitions.h"
+#include "plugins/gpu/walk/stay.h"
+#include "transfers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -29,7 +31,7 @@ static uint64_t carve_tables(hmsx_state *state)
     CARVE(state->scratch, sizes->scratch_bytes);
     CARVE(state->host.values, shape->category_count * square);
     CARVE(state->host.spare, square);
-    CARVE(state->matrix_recipes, shape->matrix_count);
+    CARVE(state->matrix_recipes, sizes->matrix_places);
     CARVE(state->holds_states, shape->tip_count);
     CARVE(state->models, (uint64_t)shape->model_count + 1);
     CARVE(state->sorted_patterns, shape->pattern_count);
@@ -41,16 +43,28 @@ static uint64_t carve_tables(hmsx_state *state)
     state->message.answers =
         carve(state->tables, &used, sizes->message.tasks, sizeof(hmsx_result *));
 
-    /* A pre-order step of the plan becomes two. */
+    /* A step of the plan may become two. */
     scheduler *room = &state->scheduler;
     room->slice = sizes->message.steps / 2;
     CARVE(room->nodes, room->slice);
     CARVE(room->next_steps, room->slice);
     CARVE(room->order, room->slice);
     CARVE(room->counts, room->slice + 1);
-    CARVE(room->buffer_writers, shape->buffer_count);
+    CARVE(room->buffer_writers, sizes->buffer_places);
     CARVE(room->matrix_writers, shape->matrix_count);
     CARVE(room->latest_steps, sizes->frame.tracks);
+    if (!sizes->is_lean)
+        return used;
+
+    value_books *kept = &state->lean.values;
+    CARVE(state->lean.steps, room->slice);
+    CARVE(kept->items, (uint64_t)shape->tip_count + shape->buffer_count);
+    CARVE(kept->value_of_buffer, shape->buffer_count);
+    CARVE(kept->place_of_matrix, shape->matrix_count);
+    CARVE(kept->matrix_references, sizes->matrix_places);
+    CARVE(kept->free_items.indices, shape->buffer_count);
+    CARVE(kept->free_places.indices, shape->buffer_count);
+    CARVE(kept->free_matrices.indices, sizes->matrix_places);
     return used;
 }
 
@@ -77,6 +91,9 @@ static hmsx_status allocate_tables(hmsx_state *state)
     carve_tables(state);
     state->message.serial = 1;
     state->parameters.frame = state->layout.frame;
+    state->lean.notes = state->layout.is_lean;
+    if (state->layout.is_lean)
+        values_init(&state->lean.values, &state->shape, &state->layout);
     return partitions_set(state, 1, NULL);
 }
 
@@ -86,6 +103,7 @@ static hmsx_status find_kernels(hmsx_state *state, group_limits *groups)
 {
     const char *const names[KERNEL_COUNT] = {
         [KERNEL_WALK] = state->layout.streams ? "stream" : "walk",
+        [KERNEL_STAY] = "stay",
         [KERNEL_BUILD_SMALL_MATRICES] = "build_small_matrices",
         [KERNEL_BUILD_MATRICES] = "build_matrices",
         [KERNEL_PREPARE_POWERS] = "prepare_powers",
@@ -99,12 +117,14 @@ static hmsx_status find_kernels(hmsx_state *state, group_limits *groups)
     *groups = (group_limits){UINT32_MAX, UINT32_MAX};
     for (kernel_name name = 0; name < KERNEL_COUNT; name++) {
         device_program program = state->layout.program;
-        if (name == KERNEL_BUILD_SMALL_MATRICES && program.family != FAMILY_FOUR)
+        const bool walks = name == KERNEL_WALK || name == KERNEL_STAY;
+        if ((name == KERNEL_BUILD_SMALL_MATRICES && program.family != FAMILY_FOUR) ||
+            (name == KERNEL_STAY && !state->layout.may_stay))
             continue;
-        if (name != KERNEL_WALK && name != KERNEL_BUILD_SMALL_MATRICES)
+        if (!walks && name != KERNEL_BUILD_SMALL_MATRICES)
             program.family = FAMILY_GENERAL;
 
-        uint32_t size, *limit = name == KERNEL_WALK ? &groups->walk : &groups->plain;
+        uint32_t size, *limit = walks ? &groups->walk : &groups->plain;
         TRY(device_find_kernel(state->queue, &program, names[name], &state->kernels[name], &size));
         *limit = smaller(*limit, size);
     }
@@ -125,6 +145,7 @@ static hmsx_status allocate_memories(hmsx_state *state)
 
     device_memory **memories = state->memories;
     TRY(device_allocate(state->queue, sizes->partials_bytes, &memories[MEMORY_PARTIALS]));
+    memories[MEMORY_ANNEX] = memories[MEMORY_PARTIALS]; /* Until there is one. */
     TRY(device_allocate(state->queue, sizes->store_bytes, &memories[MEMORY_STORE]));
 
     void *host;
@@ -148,7 +169,11 @@ static hmsx_status furnish(hmsx_state *state, const hmsx_shape *shape)
     TRY(find_kernels(state, &groups));
     TRY(layout_choose(shape, &state->limits, &groups, &state->layout));
     TRY(allocate_tables(state));
-    return allocate_memories(state);
+    TRY(allocate_memories(state));
+    stay_enrol(state);
+    if (!state->layout.may_stay)
+        return HMSX_OK;
+    return transfer_in(state, MEMORY_STORE, 0, &(struct gate){0}, sizeof(struct gate));
 }
 
 static hmsx_status describe(hmsx_state *state, const hmsx_shape *shape)
@@ -178,7 +203,8 @@ hmsx_status gpu_check(const hmsx_shape *shape, hmsx_memory_need *need)
 {
     hmsx_state state = {0};
     TRY(describe(&state, shape));
-    need->least = need->most = host_bytes(&state);
+    need->least = host_bytes(&state);
+    need->most = need->least + (state.limits.host_memory ? state.layout.annex_bytes : 0);
     return HMSX_OK;
 }
 
@@ -200,6 +226,7 @@ void gpu_destroy(hmsx_state *state)
 {
     if (state->queue != NULL)
         device_close(state->queue);
+    stay_withdraw(state);
     partitions_free(state);
     free(state->tables);
     gpu_host->release_memory(state->reserved_bytes);
@@ -208,6 +235,6 @@ void gpu_destroy(hmsx_state *state)
 
 void gpu_get_usage(const hmsx_state *state, hmsx_usage *usage)
 {
-    usage->memory_bytes = device_bytes(&state->layout);
+    usage->memory_bytes = device_bytes(&state->layout) + state->lean.annex_bytes;
     usage->thread_count = 1;
 }

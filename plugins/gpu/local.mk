@@ -11,6 +11,8 @@ plugins_gpu_libhmsx_gpu_la_SOURCES = \
 	plugins/gpu/matrices/host_matrices.c plugins/gpu/matrices/host_matrices.h \
 	plugins/gpu/instance.c \
 	plugins/gpu/layout.h \
+	plugins/gpu/lean/lean.c plugins/gpu/lean/lean.h \
+	plugins/gpu/lean/values.c plugins/gpu/lean/values.h \
 	plugins/gpu/matrices/matrices.c plugins/gpu/matrices/matrices.h \
 	plugins/gpu/message.c plugins/gpu/message.h \
 	plugins/gpu/partitions.c plugins/gpu/partitions.h \
@@ -19,6 +21,7 @@ plugins_gpu_libhmsx_gpu_la_SOURCES = \
 	plugins/gpu/matrices/series.c plugins/gpu/matrices/series.h \
 	plugins/gpu/walk/sites.c plugins/gpu/walk/sites.h \
 	plugins/gpu/state.h \
+	plugins/gpu/walk/stay.c plugins/gpu/walk/stay.h \
 	plugins/gpu/transfers.c plugins/gpu/transfers.h \
 	plugins/gpu/walk/walk.c plugins/gpu/walk/walk.h
 
@@ -40,6 +43,7 @@ gpu_kernel_sources = \
 	plugins/gpu/kernels/rounds_held.cl \
 	plugins/gpu/kernels/rounds_general.cl \
 	plugins/gpu/kernels/walk.cl \
+	plugins/gpu/kernels/stay.cl \
 	plugins/gpu/kernels/gradients.cl
 EXTRA_DIST += $(gpu_kernel_sources)
 

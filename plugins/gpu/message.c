@@ -71,8 +71,7 @@ void message_clear(hmsx_state *state)
 
 /* ---- Sending ---- */
 
-/* Enters the message's sections in the frame, and returns its length. */
-static size_t measure(hmsx_state *state)
+size_t message_measure(hmsx_state *state)
 {
     const capacity *used = &state->message.used;
     struct frame *frame = &state->parameters.frame;
@@ -82,10 +81,12 @@ static size_t measure(hmsx_state *state)
     frame->steps_at = used->recipes * sizeof(struct recipe);
     frame->tasks_at = frame->steps_at + used->steps * sizeof(struct step);
     frame->numbers_at = frame->tasks_at + used->tasks * sizeof(struct task);
-    return round_up(frame->numbers_at + used->numbers * state->layout.wide_bytes, sizeof(u64));
+    frame->message_bytes =
+        round_up(frame->numbers_at + used->numbers * state->layout.wide_bytes, sizeof(u64));
+    return frame->message_bytes;
 }
 
-static void pack(const hmsx_state *state, char *target)
+void message_pack(const hmsx_state *state, char *target)
 {
     const message *pending = &state->message;
     const struct frame *frame = &state->parameters.frame;
@@ -104,20 +105,19 @@ static void pack(const hmsx_state *state, char *target)
 static hmsx_status deliver(hmsx_state *state, uint32_t group_count)
 {
     const layout *sizes = &state->layout;
-    const size_t bytes = measure(state);
-    state->parameters.frame.message_bytes = bytes;
+    const size_t bytes = message_measure(state);
     state->message.delivered = true;
     if (bytes <= sizeof state->parameters.carried && group_count <= sizes->carrying_groups) {
-        pack(state, (char *)state->parameters.carried);
+        message_pack(state, (char *)state->parameters.carried);
         state->parameters.frame.carried_words = bytes / sizeof(u64);
         return HMSX_OK;
     }
 
     char *staged;
     TRY(transfer_stage(state, bytes, &staged));
-    pack(state, staged);
-    return device_upload(state->queue, state->memories[MEMORY_STORE], sizes->frame.message_at,
-                         staged, bytes);
+    message_pack(state, staged);
+    return device_upload(state->queue, state->memories[MEMORY_STORE], sizeof(struct gate), staged,
+                         bytes);
 }
 
 launch plain_launch(const hmsx_state *state, kernel_name kernel, uint64_t group_count)
@@ -129,8 +129,11 @@ launch plain_launch(const hmsx_state *state, kernel_name kernel, uint64_t group_
 hmsx_status bare_launch(hmsx_state *state, launch request)
 {
     struct frame *frame = &state->parameters.frame;
+    end_stay(state);
     frame->flags = state->layout.frame.flags | request.flags;
-    frame->ticket = frame->ticket == UINT32_MAX ? 1 : frame->ticket + 1;
+    frame->ticket = NEXT_TICKET(frame->ticket);
+    if (request.kernel == KERNEL_STAY)
+        __atomic_store_n(&mailbox_of(state)->call, (u64)frame->ticket << 32, __ATOMIC_RELEASE);
     device_launch call = {
         .kernel = state->kernels[request.kernel],
         .group_count = request.group_count,
@@ -138,6 +141,7 @@ hmsx_status bare_launch(hmsx_state *state, launch request)
         .shared_bytes = sink_bytes(request.group_size) + request.shared_bytes,
         .parameters = &state->parameters,
         .parameter_bytes = sizeof state->parameters,
+        .stays = request.kernel == KERNEL_STAY,
     };
     memcpy(call.memories, state->memories, sizeof call.memories);
     hmsx_status status = device_run(state->queue, &call);

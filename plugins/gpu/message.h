@@ -25,6 +25,10 @@ static inline uint32_t message_find_recipe(const hmsx_state *state, uint32_t mat
                                                                                      : NO_INDEX;
 }
 
+/* Enters the message's sections in the frame, and returns its length. Packing comes after it. */
+size_t message_measure(hmsx_state *state);
+void message_pack(const hmsx_state *state, char *target);
+
 typedef struct launch {
     kernel_name kernel;
     uint32_t group_count, group_size, shared_bytes;

@@ -1,5 +1,6 @@
 #include "partitions.h"
 
+#include "plugins/gpu/lean/lean.h"
 #include "transfers.h"
 
 #include <stdlib.h>
@@ -52,9 +53,16 @@ hmsx_status partitions_set(hmsx_state *state, uint32_t count, const int32_t *par
     return HMSX_OK;
 }
 
+static hmsx_status store_everything(hmsx_state *state)
+{
+    RETURN_ENTERED(state, lean_stop_noting(state));
+}
+
 hmsx_status gpu_set_partitions(hmsx_state *state, int32_t partition_count,
                                const int32_t *partitions)
 {
+    if (partition_count > 1)
+        TRY(store_everything(state));
     TRY(partitions_set(state, partition_count, partitions));
     RETURN_ENTERED(state, transfer_in(state, MEMORY_STORE, state->layout.frame.sorted_at,
                                       state->sorted_patterns,

@@ -1,5 +1,6 @@
 /* Running a plan. Only a query waits for the device. */
 #include "gradients.h"
+#include "plugins/gpu/lean/lean.h"
 #include "plugins/gpu/matrices/matrices.h"
 #include "plugins/gpu/walk/walk.h"
 #include "transfers.h"
@@ -57,8 +58,9 @@ static hmsx_status update_vectors(hmsx_state *state, const hmsx_plan *plan)
 static hmsx_status run_plan(hmsx_state *state, const hmsx_plan *plan)
 {
     TRY(update_vectors(state, plan));
+    TRY(lean_prepare_plan(state, plan));
     TRY(matrices_update(state, plan));
-    TRY(walk_run(state, plan));
+    TRY(state->layout.is_lean ? lean_walk(state, plan) : walk_run(state, plan));
     if (plan->derivatives != NULL)
         TRY(gradients_by_edge(state, plan->models, plan->derivatives));
     if (plan->cross_products != NULL)
@@ -69,4 +71,16 @@ static hmsx_status run_plan(hmsx_state *state, const hmsx_plan *plan)
 hmsx_status gpu_run(hmsx_state *state, const hmsx_plan *plan)
 {
     RETURN_ENTERED(state, run_plan(state, plan));
+}
+
+static hmsx_status set_matrix(hmsx_state *state, int32_t matrix, const double *values,
+                              double row_sum)
+{
+    TRY(lean_prepare_matrix(state, matrix));
+    return matrices_give(state, matrix, values, row_sum);
+}
+
+hmsx_status gpu_set_matrix(hmsx_state *state, int32_t matrix, const double *values, double row_sum)
+{
+    RETURN_ENTERED(state, set_matrix(state, matrix, values, row_sum));
 }

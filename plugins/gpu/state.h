@@ -4,21 +4,25 @@
 
 #include "common/try.h"
 #include "layout.h"
+#include "plugins/gpu/lean/values.h"
 
-/* The body of an entry point: returns the status of `call`, made in the device's context. */
+/*
+ * The body of an entry point: returns the status of `call`, made in the device's context. Any
+ * failure ends the instance, but for a lean one's want of room.
+ */
 #define RETURN_ENTERED(state, call)                                                                \
     do {                                                                                           \
         if (device_enter((state)->queue) != HMSX_OK)                                               \
             return HMSX_ERROR_DEVICE;                                                              \
+        (state)->lean.lacks_room = false;                                                          \
         hmsx_status outcome = (call);                                                              \
         device_leave((state)->queue);                                                              \
-        return outcome == HMSX_OK ? HMSX_OK : HMSX_ERROR_DEVICE;                                   \
+        return outcome == HMSX_OK || (state)->lean.lacks_room ? outcome : HMSX_ERROR_DEVICE;       \
     } while (0)
-
-#define NO_INDEX UINT32_MAX
 
 typedef enum kernel_name {
     KERNEL_WALK,
+    KERNEL_STAY,                 /* Only where it may. */
     KERNEL_BUILD_SMALL_MATRICES, /* Only with four states. */
     KERNEL_BUILD_MATRICES,
     KERNEL_PREPARE_POWERS,
@@ -30,7 +34,12 @@ typedef enum kernel_name {
     KERNEL_COUNT
 } kernel_name;
 
-typedef enum memory_name { MEMORY_PARTIALS, MEMORY_STORE, MEMORY_RESULTS } memory_name;
+typedef enum memory_name {
+    MEMORY_PARTIALS,
+    MEMORY_ANNEX,
+    MEMORY_STORE,
+    MEMORY_RESULTS
+} memory_name;
 
 /* Where a model's vector lies among the numbers of the message with this serial. */
 typedef struct posted_vector {
@@ -73,7 +82,8 @@ typedef struct node {
     const hmsx_partials_step *step;
     uint32_t producers[2]; /* The nodes that write its inputs, or NO_INDEX. */
     uint32_t level;
-    uint32_t size; /* About how many nodes it waits for, itself included. */
+    uint32_t size;         /* About how many nodes it waits for, itself included. */
+    uint32_t side_product; /* The spare buffer with its old input times the matrix, or NO_INDEX. */
     bool placed;
 } node;
 
@@ -87,6 +97,7 @@ typedef struct scheduler {
     uint32_t *next_steps, *order, *counts;
     uint32_t *buffer_writers, *matrix_writers;
     uint32_t *latest_steps; /* For each track, the message's step whose result it holds. */
+    bool has_preorder;      /* Among the nodes. */
 } scheduler;
 
 /* For a layout whose matrices may be built on the host. */
@@ -94,6 +105,28 @@ typedef struct host_matrices {
     double *values; /* [C][S][S] */
     double *spare;  /* [S][S] */
 } host_matrices;
+
+/* See walk/stay.h. */
+typedef struct stay {
+    bool is_on;           /* It was launched last, and has not been sent away. */
+    uint32_t group_count; /* The most that a plan has had. */
+    uint32_t plans;       /* That it has taken since. */
+    uint32_t rest;        /* For so many more plans, none is launched. */
+    uint32_t latest_rest;
+    uint32_t
+        wariness;   /* A late answer within so many more calls means that others want the card. */
+    uint32_t units; /* The instance's share of the card, in the process's count. */
+} stay;
+
+/* See lean/lean.h. */
+typedef struct lean {
+    value_books values;
+    bool notes;      /* It still leaves values unstored. */
+    bool lacks_room; /* The latest failure was for that, and did no other harm. */
+    uint64_t annex_bytes;
+    hmsx_partials_step *steps; /* By places. They wait for a walk. */
+    uint32_t step_count;
+} lean;
 
 struct hmsx_state {
     hmsx_shape shape;
@@ -107,7 +140,7 @@ struct hmsx_state {
 
     char *staging; /* Pinned; transfers take it in turn. */
     uint64_t staging_used;
-    char *results; /* Pinned: the records, then the mirror of the site values. */
+    char *results; /* Pinned: the mailbox, the records, then the mirror of the site values. */
     bool results_mapped;
     uint32_t mirror_credit; /* The mirror is kept up to date for this many more evaluations. */
 
@@ -117,6 +150,8 @@ struct hmsx_state {
     host_matrices host;
     message message;
     scheduler scheduler;
+    stay stay;
+    lean lean;
     uint32_t *matrix_recipes; /* Never cleared, like the scheduler's tables. */
     bool *holds_states;
     model_slot *models;
@@ -141,10 +176,45 @@ static inline double get_number(const void *array, size_t size, size_t index)
     return size == sizeof(double) ? ((const double *)array)[index] : ((const float *)array)[index];
 }
 
-/* FORM_STATES for a tip that holds them, else 0. */
-static inline u8 form_of_buffer(const hmsx_state *state, int32_t buffer)
+static inline uint32_t place_of_matrix(const hmsx_state *state, int32_t matrix)
 {
-    return buffer < state->shape.tip_count && state->holds_states[buffer] ? FORM_STATES : 0;
+    return state->layout.is_lean ? state->lean.values.place_of_matrix[matrix] : (uint32_t)matrix;
+}
+
+/* A buffer that has no stored value gets a spare's place. */
+static inline uint32_t place_of_buffer(const hmsx_state *state, int32_t buffer)
+{
+    if (!state->layout.is_lean)
+        return buffer;
+    const uint32_t place = values_place_of(&state->lean.values, buffer);
+    return place == NO_INDEX ? state->layout.first_spare : place;
+}
+
+/* How a kernel finds the rows at a place. */
+typedef struct address {
+    u8 form; /* FORM_STATES for a tip that holds them, else 0. */
+    uint32_t index;
+} address;
+
+static inline address address_of(const hmsx_state *state, uint32_t place)
+{
+    const uint32_t tip = place - state->layout.first_tip;
+    return tip < (uint32_t)state->shape.tip_count && state->holds_states[tip]
+               ? (address){FORM_STATES, tip}
+               : (address){0, place};
+}
+
+static inline struct mailbox *mailbox_of(const hmsx_state *state)
+{
+    return (struct mailbox *)state->results;
+}
+
+/* Is due before any other work is queued, which would else wait until the walk tires. */
+static inline void end_stay(hmsx_state *state)
+{
+    if (state->stay.is_on)
+        __atomic_store_n(&mailbox_of(state)->call, 0, __ATOMIC_RELAXED);
+    state->stay.is_on = false;
 }
 
 #endif

@@ -6,12 +6,14 @@ enum { STAGING_ALIGNMENT = 64 };
 
 static hmsx_status finish(hmsx_state *state)
 {
+    end_stay(state);
     state->staging_used = 0;
     return device_finish(state->queue);
 }
 
 hmsx_status transfer_stage(hmsx_state *state, uint64_t bytes, char **staged)
 {
+    end_stay(state);
     if (state->staging_used + bytes > state->layout.staging_bytes)
         TRY(finish(state));
     *staged = state->staging + state->staging_used;
@@ -49,14 +51,14 @@ hmsx_status transfer_out(hmsx_state *state, memory_name memory, uint64_t offset,
 hmsx_status records_open(hmsx_state *state, uint32_t group_count)
 {
     if (!state->results_mapped)
-        TRY(device_download(state->queue, state->memories[MEMORY_RESULTS], 0, state->results,
-                            group_count * sizeof(struct record)));
+        TRY(device_download(state->queue, state->memories[MEMORY_RESULTS], record_at(0),
+                            state->results + record_at(0), group_count * sizeof(struct record)));
     /* Spinning would take a core from a device that is the CPU. */
-    return !state->results_mapped || state->limits.is_cpu ? finish(state) : HMSX_OK;
+    const bool spins = !state->limits.is_cpu || state->stay.is_on;
+    return !state->results_mapped || !spins ? finish(state) : HMSX_OK;
 }
 
-/* Waits for a word of a record, and gives the half of a double that it holds. */
-static hmsx_status receive(hmsx_state *state, const u64 *word, uint64_t *half)
+hmsx_status transfer_receive(hmsx_state *state, const u64 *word, uint64_t *half)
 {
     enum { HIGH_HALF = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ };
     const uint32_t ticket = state->parameters.frame.ticket;
@@ -72,12 +74,12 @@ static hmsx_status receive(hmsx_state *state, const u64 *word, uint64_t *half)
 hmsx_status records_sum(hmsx_state *state, uint32_t first, uint32_t count, uint32_t sum_count,
                         double *sums)
 {
-    const struct record *records = (const struct record *)state->results + first;
+    const struct record *records = (const struct record *)(state->results + record_at(first));
     for (uint32_t k = 0; k < count; k++) {
         for (size_t index = 0; index < sum_count; index++) {
             uint64_t low, high;
-            TRY(receive(state, &records[k].words[2 * index], &low));
-            TRY(receive(state, &records[k].words[2 * index + 1], &high));
+            TRY(transfer_receive(state, &records[k].words[2 * index], &low));
+            TRY(transfer_receive(state, &records[k].words[2 * index + 1], &high));
             double value;
             memcpy(&value, &(uint64_t){high << 32 | low}, sizeof value);
             sums[index] += value;

@@ -15,6 +15,9 @@ hmsx_status transfer_in(hmsx_state *state, memory_name memory, uint64_t offset, 
 hmsx_status transfer_out(hmsx_state *state, memory_name memory, uint64_t offset, void *data,
                          uint64_t bytes);
 
+/* Waits for a word of the results to have the latest ticket, and gives its low half. */
+hmsx_status transfer_receive(hmsx_state *state, const u64 *word, uint64_t *half);
+
 /*
  * Reading the records of the latest launch: open them once, then add any to `sums`. Sums
  * go in the order of the groups, so they have the same bits on every run.

@@ -116,7 +116,7 @@ static void set_limits(card_facts *card, const attributes *read, const char *ext
 }
 
 /* NVIDIA's compiler takes PTX inside OpenCL C, which reaches the tensor cores. */
-static void find_tensor_cores(cl_device_id device, const char *extensions, device_limits *limits)
+static void ask_nvidia(cl_device_id device, const char *extensions, device_limits *limits)
 {
     cl_uint major, minor;
     if (!has_extension(extensions, "cl_nv_device_attribute_query") ||
@@ -127,6 +127,12 @@ static void find_tensor_cores(cl_device_id device, const char *extensions, devic
         return;
     limits->tensor_cores = major >= 8;
     limits->fast_tensor = has_fast_tensor_cores((int)major, (int)minor);
+
+    cl_bool has_watchdog;
+    limits->is_patient =
+        opencl.clGetDeviceInfo(device, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, sizeof has_watchdog,
+                               &has_watchdog, NULL) == CL_SUCCESS &&
+        !has_watchdog;
 }
 
 static void check_attributes(const attributes *read, char problem[PROBLEM_SIZE])
@@ -154,7 +160,7 @@ static void describe(cl_device_id device, card_facts *card)
         return;
     }
     set_limits(card, &read, extensions);
-    find_tensor_cores(device, extensions, &card->limits);
+    ask_nvidia(device, extensions, &card->limits);
     check_attributes(&read, card->problem);
     free(extensions);
 }

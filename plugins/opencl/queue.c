@@ -133,6 +133,9 @@ static hmsx_status set_arguments(device_queue *queue, const device_launch *launc
 
 static hmsx_status enqueue(device_queue *queue, const device_launch *launch)
 {
+    queue->launches_since_finish++;
+    queue->is_flushed = false;
+    queue->stays = launch->stays;
     size_t group = launch->group_size, all = group * launch->group_count;
     return CALL(clEnqueueNDRangeKernel, queue->commands, launch->kernel->kernel, 1, NULL, &all,
                 &group, 0, NULL, NULL);
@@ -141,7 +144,7 @@ static hmsx_status enqueue(device_queue *queue, const device_launch *launch)
 hmsx_status device_run(device_queue *queue, const device_launch *launch)
 {
     TRY(set_arguments(queue, launch));
-    if (launch->kernel->has_run && !queue->card->facts->limits.is_cpu)
+    if (launch->kernel->has_run && (launch->stays || !queue->card->facts->limits.is_cpu))
         return enqueue(queue, launch);
 
     /* A driver may compile at the first launch, and PoCL at any, on a thread of its own. */

@@ -25,7 +25,9 @@ struct device_queue {
     cl_command_queue commands;
     device_memory *memories;
     device_kernel *kernels;
-    unsigned waits_since_finish;
+    unsigned launches_since_finish;
+    bool is_flushed; /* No launch has come since. */
+    bool stays;      /* As the latest launch does. */
 };
 
 #define CALL(function, ...)                                                                        \

@@ -3,7 +3,7 @@
 
 hmsx_status device_finish(device_queue *queue)
 {
-    queue->waits_since_finish = 0;
+    queue->launches_since_finish = 0;
     cl_int result = opencl.clFinish(queue->commands);
     if (result == CL_SUCCESS)
         return HMSX_OK;
@@ -18,10 +18,12 @@ hmsx_status device_finish(device_queue *queue)
 hmsx_status device_await(device_queue *queue, const volatile uint32_t *flag, uint32_t value)
 {
     /* A driver may keep its records of commands until it is asked to finish them. */
-    enum { MOST_WAITS_WITHOUT_FINISH = 1000 };
-    if (!queue->card->facts->limits.is_cpu &&
-        ++queue->waits_since_finish < MOST_WAITS_WITHOUT_FINISH) {
-        TRY(CALL(clFlush, queue->commands));
+    enum { MOST_LAUNCHES_WITHOUT_FINISH = 1000 };
+    if ((queue->stays || !queue->card->facts->limits.is_cpu) &&
+        queue->launches_since_finish < MOST_LAUNCHES_WITHOUT_FINISH) {
+        if (!queue->is_flushed)
+            TRY(CALL(clFlush, queue->commands));
+        queue->is_flushed = true;
         if (spin_for_flag(flag, value, 3e-3))
             return HMSX_OK;
     }

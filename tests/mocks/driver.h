@@ -10,9 +10,10 @@
  * MOCK_CAPABILITY, such as 86, makes them NVIDIA's cards of that compute capability.
  *
  * MOCK_HABIT is one of "crash", "hang", "exit" and "chatter", as the driver starts; "old-driver";
- * "no-platform"; "bad-build"; "crash-at-launch" and "hang-at-launch"; "rusticl", for a second
- * OpenCL platform of that name, with no device. Both drivers always take over SIGFPE, as PoCL does,
- * and abort if they find MOCK_FORBIDDEN_DESCRIPTOR open.
+ * "no-platform"; "bad-build"; "watchdog", for CUDA cards that drive a display; "crash-at-launch"
+ * and "hang-at-launch"; "rusticl", for a second OpenCL platform of that name, with no device. Both
+ * drivers always take over SIGFPE, as PoCL does, and abort if they find MOCK_FORBIDDEN_DESCRIPTOR
+ * open.
  */
 #ifndef HMSX_TESTS_MOCKS_DRIVER_H
 #define HMSX_TESTS_MOCKS_DRIVER_H
@@ -33,6 +34,7 @@ typedef struct driver_ledger {
     atomic_long contexts, programs; /* Held now, too. */
     atomic_long builds, launches[MOCK_MOST_CARDS];
     atomic_size_t latest_group_size;
+    atomic_bool may_stay;                /* CUDA was asked for the kernel that stays. */
     bool is_lost[MOCK_MOST_CARDS];       /* The test sets this: work on the card then fails. */
     atomic_int cuda_error;               /* Or this, for the next launch alone to return. */
     size_t taken_bytes[MOCK_MOST_CARDS]; /* And this, for another process's share. */

@@ -3,6 +3,7 @@
 typedef struct context {
     struct frame frame;
     GLOBAL char *partials;
+    GLOBAL char *annex;
     GLOBAL char *store;
     GLOBAL char *results;
     GLOBAL const char *message;
@@ -32,11 +33,12 @@ FUNCTION void copy_carried(const struct parameters *parameters, u32 words, GLOBA
  * A short message comes in the kernel's parameters, which saves a transfer. Each group then writes
  * a copy of its own. The first group's lies where an uploaded one would, for the next kernel.
  */
-FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *store, GLOBAL char *results,
-                              const struct parameters *parameters, SHARED uint4 *shared_memory)
+FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *annex, GLOBAL char *store,
+                              GLOBAL char *results, const struct parameters *parameters,
+                              SHARED uint4 *shared_memory)
 {
     const u32 words = parameters->frame.carried_words;
-    GLOBAL u64 *message = (GLOBAL u64 *)(store + parameters->frame.message_at);
+    GLOBAL u64 *message = (GLOBAL u64 *)(store + sizeof(struct gate));
     if (words > 0)
         message += group_index() * CARRIED_WORDS;
     copy_carried(parameters, words, message);
@@ -52,6 +54,7 @@ FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *store, GLOBAL 
 #endif
     self.streams = false;
     self.partials = partials;
+    self.annex = annex;
     self.store = store;
     self.results = results;
     self.message = (GLOBAL const char *)message;
@@ -60,7 +63,7 @@ FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *store, GLOBAL 
     return self;
 }
 
-#define OPEN_CONTEXT() open_context(partials, store, results, &parameters, shared)
+#define OPEN_CONTEXT() open_context(partials, annex, store, results, &parameters, shared)
 
 FUNCTION void fetch_early(const context *self, GLOBAL const void *address)
 {
@@ -90,6 +93,11 @@ FUNCTION GLOBAL const struct step *steps_of(const context *self)
     return (GLOBAL const struct step *)(self->message + self->frame.steps_at);
 }
 
+FUNCTION bool is_on_path(const context *self, SHARED const struct step *step)
+{
+    return GPU_FAMILY == FAMILY_FOUR && !self->streams && (step->action & STEP_ON_PATH);
+}
+
 FUNCTION GLOBAL const wide *numbers_at(const context *self, u32 position)
 {
     return (GLOBAL const wide *)(self->message + self->frame.numbers_at) + position;
@@ -103,23 +111,36 @@ FUNCTION scaled category_weight(const context *self, u32 position, u32 category)
 
 /* ---- Buffers and matrices ---- */
 
-FUNCTION GLOBAL char *strip_of(const context *self, u32 buffer, u32 pattern)
+/* Only four states have an annex. Their gradients are kernels of the general family. */
+FUNCTION GLOBAL char *buffer_at(const context *self, u32 buffer)
 {
-    return self->partials + buffer * self->frame.buffer_bytes +
-           pattern / STRIP * self->frame.strip_bytes;
+    const bool in_annex = GPU_FAMILY <= FAMILY_FOUR && buffer >= self->frame.annex_start;
+    return (in_annex ? self->annex : self->partials) +
+           (in_annex ? buffer - self->frame.annex_start : buffer) * self->frame.buffer_bytes;
 }
 
-/* A row's first value. The next state's is strip_width further on. */
+/* In a buffer: a row's first value. The next state's is strip_width further on. */
+FUNCTION u64 values_at(const context *self, u32 category, u32 pattern)
+{
+    return pattern / STRIP * self->frame.strip_bytes +
+           (category * self->frame.row_length * self->frame.strip_width + pattern % STRIP) *
+               sizeof(real);
+}
+
+FUNCTION u64 exponent_at(const context *self, u32 category, u32 pattern)
+{
+    return pattern / STRIP * self->frame.strip_bytes + self->frame.exponents_at +
+           (category * self->frame.strip_width + pattern % STRIP) * sizeof(int);
+}
+
 FUNCTION GLOBAL real *values_of(const context *self, u32 buffer, u32 category, u32 pattern)
 {
-    return (GLOBAL real *)strip_of(self, buffer, pattern) +
-           (category * self->frame.row_length * self->frame.strip_width + pattern % STRIP);
+    return (GLOBAL real *)(buffer_at(self, buffer) + values_at(self, category, pattern));
 }
 
 FUNCTION GLOBAL int *exponent_of(const context *self, u32 buffer, u32 category, u32 pattern)
 {
-    return (GLOBAL int *)(strip_of(self, buffer, pattern) + self->frame.exponents_at) +
-           (category * self->frame.strip_width + pattern % STRIP);
+    return (GLOBAL int *)(buffer_at(self, buffer) + exponent_at(self, category, pattern));
 }
 
 FUNCTION GLOBAL const u16 *state_of(const context *self, u32 tip, u32 pattern)
@@ -164,7 +185,8 @@ FUNCTION GLOBAL wide *work_area(const context *self)
 /* Threads 2k and 2k + 1 call this, each with the group's sum k. */
 FUNCTION void deliver(const context *self, double sum)
 {
-    GLOBAL volatile struct record *record = (GLOBAL struct record *)self->results + group_index();
+    GLOBAL volatile struct record *record =
+        (GLOBAL struct record *)(self->results + sizeof(struct mailbox)) + group_index();
     const u32 part = (u32)(as_ulong(sum) >> thread_index() % 2 * 32);
     record->words[thread_index()] = (u64)self->frame.ticket << 32 | part;
 }

@@ -9,7 +9,8 @@
 #define FUNCTION __device__ __forceinline__
 #define KERNEL(name, bounds)                                                                       \
     extern "C" __global__ void __launch_bounds__(bounds)                                           \
-        name(char *partials, char *store, char *results, const struct parameters parameters)
+        name(char *partials, char *annex, char *store, char *results,                              \
+             const struct parameters parameters)
 
 extern __shared__ uint4 shared[];
 
@@ -19,6 +20,8 @@ extern __shared__ uint4 shared[];
 #define group_index() blockIdx.x
 #define group_count() gridDim.x
 #define group_barrier() __syncthreads()
+#define atomic_inc(word) atomicAdd((u32 *)(word), 1)
+#define atomic_cmpxchg(word, before, after) atomicCAS((u32 *)(word), before, after)
 #define shared_offset(pointer) ((u32)__cvta_generic_to_shared(pointer))
 #define as_float(bits) __uint_as_float(bits)
 #define as_uint(value) __float_as_uint(value)
@@ -50,8 +53,9 @@ extern __shared__ uint4 shared[];
 #endif
 
 #define KERNEL(name, bounds)                                                                       \
-    __kernel void name(__global char *partials, __global char *store, __global char *results,      \
-                       const struct parameters parameters, __local uint4 *shared)
+    __kernel void name(__global char *partials, __global char *annex, __global char *store,        \
+                       __global char *results, const struct parameters parameters,                 \
+                       __local uint4 *shared)
 
 /* Without it, NVIDIA's compiler saves registers at the cost of waiting for each load. */
 #define EXACT_GROUP(threads) __attribute__((reqd_work_group_size(threads, 1, 1)))
@@ -91,6 +95,43 @@ FUNCTION void fence_for_host(void)
 #else
     mem_fence(CLK_GLOBAL_MEM_FENCE);
 #endif
+}
+
+/* The same among groups. It also keeps this group's later loads from stale copies in its cache. */
+FUNCTION void fence_for_groups(void)
+{
+#if GPU_TENSOR_CORES
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#elif HAS_PTX
+    asm volatile("membar.gl;" ::: "memory");
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+/* After these loads, and a barrier, the group sees what the writer wrote before the word. */
+FUNCTION u32 load_from_groups(GLOBAL const volatile u32 *word)
+{
+    u32 value;
+#if GPU_TENSOR_CORES
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"((u64)word) : "memory");
+#else
+    value = *word;
+    fence_for_groups();
+#endif
+    return value;
+}
+
+FUNCTION u64 load_from_host(GLOBAL const volatile u64 *word)
+{
+    u64 value;
+#if GPU_TENSOR_CORES
+    asm volatile("ld.acquire.sys.global.u64 %0, [%1];" : "=l"(value) : "l"((u64)word) : "memory");
+#else
+    value = *word;
+    fence_for_host();
+#endif
+    return value;
 }
 
 /*

@@ -1,8 +1,9 @@
 /*
  * What the host and the kernels both read: the first file of every program, and a C header.
  *
- * Kernels see three memories. "Partials" holds the buffers, "store" all else that stays on the
- * device, and "results" what goes to the host. A name that ends in _at is an offset in bytes.
+ * Kernels see four memories. "Partials" and its "annex" hold the buffers, "store" all else that
+ * stays on the device, and "results" what goes to the host. A name that ends in _at is an offset in
+ * bytes.
  *
  * A "row" is the S partials of one pattern in one category. `real` is the type of partials and
  * matrices; `wide` is double wherever the program has it, and else float.
@@ -104,7 +105,12 @@ enum step_action {
      * For the gradients: `first` is the pre-order buffer and `second` the post-order one. In a
      * cross product, `first_matrix` is the position of the edge's length.
      */
-    STEP_EDGE
+    STEP_EDGE,
+    /*
+     * Added to STEP_STORE or STEP_HOLD, with four states. Track 0 takes `width` such steps in turn,
+     * with no barrier. Each joins the held row with another, each through a matrix.
+     */
+    STEP_ON_PATH = 1 << 7
 };
 
 /* Steps come in rounds. Those of a round are independent, and track k takes the k-th. */
@@ -141,6 +147,38 @@ struct record {
     u64 words[8]; /* ticket << 32 | half */
 };
 
+/* ---- A walk that stays for the next plan: see stay.cl ---- */
+
+enum { MAIL_WORDS = 2048 };
+
+/* The fields of the frame that one plan's walk does not share with the next. */
+struct letterhead {
+    u32 steps_at, tasks_at, numbers_at;
+    u32 recipe_count, task_count, message_bytes;
+    u32 latest_eigen, flags;
+};
+
+/* The start of the results. Calls and answers have a ticket in their high half. */
+struct mailbox {
+    u64 call; /* From the host: how many words the letter has. */
+    u64 apart_from_call[15];
+    u64 answers[2]; /* By the ticket's parity: 1 if the letter was taken, and 0 if the walk left. */
+    u64 apart_from_answers[14];
+    u64 letter[MAIL_WORDS]; /* A letterhead, and then a message. */
+};
+
+/* The start of the store. The message follows. */
+struct gate {
+    u32 verdicts[2]; /* By the ticket's parity: ticket << 1, plus 1 if its plan is to be run. */
+    u32 apart_from_verdicts[30];
+    u32 arrivals; /* How many groups have ended the latest plan. */
+    u32 apart_from_arrivals[23];
+    struct letterhead letterhead;
+};
+
+/* No launch has the ticket 0, and parities alternate. */
+#define NEXT_TICKET(ticket) ((ticket) == 0xffffffffu ? 2 : (ticket) + 1)
+
 /* ---- The parameters of every kernel ---- */
 
 enum {
@@ -166,11 +204,11 @@ struct frame {
     u64 sites_at;       /* double [SITE_ORDERS][N] */
     u64 sums_at;        /* scaled [SITE_ORDERS][N] */
     u64 work_at;        /* wide [], for gradients and squarings */
-    u64 message_at;
 
-    /* In the results, after the records. */
+    /* In the results, after the mailbox and the records. */
     u64 mirror_at; /* double [SITE_ORDERS][N] */
 
+    u32 annex_start; /* The first buffer that lies in the annex. */
     u32 eigen_bytes;
     u32 states, categories, patterns;
     u32 row_length;  /* S, or more if rows are padded with zeros. */

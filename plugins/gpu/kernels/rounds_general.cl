@@ -122,6 +122,12 @@ FUNCTION walker start_walker(const context *self)
     return me;
 }
 
+/* Each round takes them all. */
+FUNCTION bool take_next_categories(const context *self, walker *me)
+{
+    return false;
+}
+
 /* Matrices come from memory as they are needed. */
 FUNCTION void stage_matrices(const context *self, SHARED const struct step *steps, u32 count)
 {

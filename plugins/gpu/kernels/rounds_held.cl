@@ -2,35 +2,57 @@
  */
 #if GPU_FAMILY != FAMILY_GENERAL
 
+enum { NO_TRACK = 1 << 16 };
+
 typedef struct walker {
     place here;
     u32 track, category;
-    GLOBAL char *values, *exponent; /* Of its row in buffer 0. */
-    GLOBAL const u16 *state;        /* Of its pattern at tip 0. */
+    u64 values_at, exponent_at; /* Of its row, in any buffer. */
+    GLOBAL const u16 *state;    /* Of its pattern at tip 0. */
     row held;
 } walker;
+
+FUNCTION void take_category(const context *self, walker *me, u32 category)
+{
+    me->category = category;
+    me->values_at = values_at(self, category, me->here.pattern);
+    me->exponent_at = exponent_at(self, category, me->here.pattern);
+}
 
 FUNCTION walker start_walker(const context *self)
 {
     const u32 index = thread_index() / ROW_THREADS, slot = index / self->frame.block;
     walker me = {place_at(self, index % self->frame.block, part_of_thread(), slot)};
     me.track = slot / self->frame.categories;
-    me.category = slot % self->frame.categories;
-    me.values = (GLOBAL char *)values_of(self, 0, me.category, me.here.pattern);
-    me.exponent = (GLOBAL char *)exponent_of(self, 0, me.category, me.here.pattern);
+    take_category(self, &me, slot % self->frame.categories);
     me.state = state_of(self, 0, me.here.pattern);
     return me;
 }
 
+/* With more categories than slots, there is one track, and it takes all steps again for the next.
+ */
+FUNCTION bool take_next_categories(const context *self, walker *me)
+{
+    if (GPU_FAMILY == FAMILY_FOUR)
+        return false;
+    const u32 first = me->category - me->category % self->frame.slots + self->frame.slots;
+    if (first >= self->frame.categories)
+        return false;
+    const u32 category = first + me->here.slot;
+    me->track = category < self->frame.categories ? 0 : NO_TRACK;
+    take_category(self, me, min(category, self->frame.categories - 1));
+    return true;
+}
+
 FUNCTION GLOBAL real *own_entry(const context *self, const walker *me, u32 buffer, u32 k)
 {
-    return (GLOBAL real *)(me->values + buffer * self->frame.buffer_bytes) +
-           thread_offset(k) * STRIP + entry_offset(k) * STRIP;
+    return (GLOBAL real *)(buffer_at(self, buffer) + me->values_at) + thread_offset(k) * STRIP +
+           entry_offset(k) * STRIP;
 }
 
 FUNCTION GLOBAL int *own_exponent(const context *self, const walker *me, u32 buffer)
 {
-    return (GLOBAL int *)(me->exponent + buffer * self->frame.buffer_bytes);
+    return (GLOBAL int *)(buffer_at(self, buffer) + me->exponent_at);
 }
 
 FUNCTION GLOBAL const u16 *own_state(const context *self, const walker *me, u32 tip)
@@ -76,6 +98,13 @@ FUNCTION void fetch_row(const context *self, const walker *me, u32 form, u32 ind
 {
     if (form & FORM_STATES) {
         operand->state = *own_state(self, me, index);
+        operand->exponent = 0;
+        return;
+    }
+    if (GPU_FAMILY != FAMILY_FOUR && (form & FORM_ABSENT)) {
+#pragma unroll
+        for (u32 k = 0; k < ENTRIES; k++)
+            operand->at[k] = 1;
         operand->exponent = 0;
         return;
     }
@@ -159,7 +188,7 @@ FUNCTION void keep_result(const context *self, walker *me, struct step step, i64
         me->held.at[k] *= scale.factor;
     me->held.exponent = scale.exponent;
 
-    if (step.action != STEP_STORE || !me->here.present)
+    if ((step.action & ~STEP_ON_PATH) != STEP_STORE || !me->here.present)
         return;
 #pragma unroll
     for (u32 k = 0; k < ENTRIES; k++)
@@ -170,8 +199,11 @@ FUNCTION void keep_result(const context *self, walker *me, struct step step, i64
 
 FUNCTION void run_step(const context *self, walker *me, struct step step, u32 index)
 {
-    const i64 exponent = step.second_form & FORM_ABSENT ? take_lone_operand(self, me, step, index)
-                                                        : join_operands(self, me, step, index);
+    /* A lone product shares the code of a join, which is long on tensor cores. */
+    const bool is_product = (step.first_form & (FORM_MATRIX | FORM_TRANSPOSED)) == FORM_MATRIX;
+    const i64 exponent = is_product || !(step.second_form & FORM_ABSENT)
+                             ? join_operands(self, me, step, index)
+                             : take_lone_operand(self, me, step, index);
     if (step.action != STEP_TERM) {
         keep_result(self, me, step, exponent);
         return;
@@ -184,12 +216,39 @@ FUNCTION void run_step(const context *self, walker *me, struct step step, u32 in
     add_term(self, &me->here, step, me->category, value, (int)exponent);
 }
 
+/*
+ * Most of an update is one path to the root, where a step's delay is all that counts. So nothing is
+ * tested that its steps have in common, and no barrier stands between them.
+ */
+FUNCTION void run_path(const context *self, walker *me, SHARED const struct step *steps, u32 first,
+                       u32 end)
+{
+    row side;
+#pragma unroll 1
+    for (u32 index = first; index < end; index++) {
+        const struct step step = steps[index];
+        fetch_row(self, me, step.second_form, step.second, &side);
+        multiply(&me->held, find_matrix(self, 2 * index, step.first_matrix, me->category), false);
+        apply_matrix(self, FORM_MATRIX | step.second_form,
+                     find_matrix(self, 2 * index + 1, step.second_matrix, me->category), &side);
+#pragma unroll
+        for (u32 k = 0; k < ENTRIES; k++)
+            me->held.at[k] *= side.at[k];
+        keep_result(self, me, step, (i64)me->held.exponent + side.exponent);
+    }
+}
+
 /* A tensor instruction needs the whole warp, also the threads past the last pattern. */
 FUNCTION void run_round(const context *self, walker *me, SHARED const struct step *steps, u32 first,
                         u32 width)
 {
-    if (me->track < width && (me->here.present || GPU_FAMILY != FAMILY_FOUR))
+    const bool works = me->here.present || GPU_FAMILY != FAMILY_FOUR;
+    if (is_on_path(self, &steps[first])) {
+        if (works && me->track == 0)
+            run_path(self, me, steps, first, first + width);
+    } else if (works && me->track < width) {
         run_step(self, me, steps[first + me->track], first + me->track);
+    }
     if (!self->streams)
         group_barrier();
 }

@@ -25,6 +25,13 @@ FUNCTION void prefetch_round(const context *self, const walker *me, SHARED const
         prefetch_steps(self, me, steps, first, min(first + steps[first].width, count));
 }
 
+/* The steps of the round at `first`, or 0 if the chunk's end cuts it. A path may end anywhere. */
+FUNCTION u32 round_width(const context *self, SHARED const struct step *steps, u32 first, u32 count)
+{
+    const u32 width = steps[first].width, left = count - first;
+    return width <= left ? width : is_on_path(self, &steps[first]) ? left : 0;
+}
+
 /* Returns how many steps it ran: a round that the chunk's end cuts is left for the next chunk. */
 FUNCTION u32 run_chunk(const context *self, walker *me, GLOBAL const struct step *source, u32 count)
 {
@@ -42,11 +49,10 @@ FUNCTION u32 run_chunk(const context *self, walker *me, GLOBAL const struct step
         group_barrier();
 
     u32 next = 0;
-    while (next < count && next + steps[next].width <= count) {
-        const u32 width = steps[next].width;
+    for (u32 width; next < count && (width = round_width(self, steps, next, count)) > 0;
+         next += width) {
         prefetch_round(self, me, steps, next + width, count);
         run_round(self, me, steps, next, width);
-        next += width;
     }
     group_barrier();
     return next;
@@ -57,10 +63,24 @@ FUNCTION void run_task(const context *self)
     walker me = start_walker(self);
     const struct task task = me.here.task;
     start_sums(self, &me.here);
-    for (u32 done = 0; done < task.step_count;)
-        done += run_chunk(self, &me, steps_of(self) + task.first_step + done,
-                          min(self->frame.chunk, task.step_count - done));
+    do {
+        for (u32 done = 0; done < task.step_count;)
+            done += run_chunk(self, &me, steps_of(self) + task.first_step + done,
+                              min(self->frame.chunk, task.step_count - done));
+    } while (take_next_categories(self, &me));
     finish_sums(self, &me.here);
+}
+
+FUNCTION void walk_plan(const context *self)
+{
+    prefetch_message(self);
+    run_task(self);
+#if GPU_FAMILY == FAMILY_FOUR
+    /* For later plans. It comes last because the host is not waiting for it. */
+    if (self->frame.flags & FRAME_BUILDS)
+        store_recipes(self, false);
+#endif
+    finish_prefetching();
 }
 
 #if GPU_FAMILY == FAMILY_TENSOR_20 || GPU_FAMILY == FAMILY_TENSOR_64
@@ -69,14 +89,7 @@ EXACT_GROUP(TENSOR_THREADS)
 KERNEL(walk, WALK_BOUNDS)
 {
     const context self = OPEN_CONTEXT();
-    prefetch_message(&self);
-    run_task(&self);
-#if GPU_FAMILY == FAMILY_FOUR
-    /* For later plans. It comes last because the host is not waiting for it. */
-    if (self.frame.flags & FRAME_BUILDS)
-        store_recipes(&self, false);
-#endif
-    finish_prefetching();
+    walk_plan(&self);
 }
 
 #if GPU_FAMILY == FAMILY_FOUR

@@ -86,7 +86,8 @@ static void add_recipe(hmsx_state *state, struct recipe recipe)
 
 static uint64_t matrix_offset(const hmsx_state *state, int32_t matrix)
 {
-    return state->layout.frame.matrices_at + matrix * state->layout.matrix_bytes;
+    return state->layout.frame.matrices_at +
+           place_of_matrix(state, matrix) * state->layout.matrix_bytes;
 }
 
 static size_t entry_position(const struct frame *frame, size_t category, size_t i, size_t j)
@@ -111,7 +112,7 @@ static hmsx_status upload_matrix(hmsx_state *state, int32_t matrix, const double
 {
     const layout *sizes = &state->layout;
     const size_t states = sizes->frame.states;
-    if (message_find_recipe(state, matrix) != NO_INDEX)
+    if (message_find_recipe(state, place_of_matrix(state, matrix)) != NO_INDEX)
         TRY(matrices_flush(state));
 
     memset(state->scratch, 0, sizes->matrix_bytes);
@@ -124,8 +125,7 @@ static hmsx_status upload_matrix(hmsx_state *state, int32_t matrix, const double
 }
 
 /* Values travel with the next plan, unless they would fill its message. */
-static hmsx_status give_matrix(hmsx_state *state, int32_t matrix, const double *values,
-                               double row_sum)
+hmsx_status matrices_give(hmsx_state *state, int32_t matrix, const double *values, double row_sum)
 {
     const struct frame *frame = &state->layout.frame;
     const uint64_t count = (uint64_t)frame->categories * frame->states * frame->states;
@@ -135,7 +135,9 @@ static hmsx_status give_matrix(hmsx_state *state, int32_t matrix, const double *
     TRY(make_room(state, count + 1));
     const uint32_t position = message_add_numbers(state, &row_sum, 1);
     message_add_numbers(state, values, count);
-    add_recipe(state, (struct recipe){.kind = RECIPE_GIVEN, .matrix = matrix, .numbers = position});
+    add_recipe(state, (struct recipe){.kind = RECIPE_GIVEN,
+                                      .matrix = place_of_matrix(state, matrix),
+                                      .numbers = position});
     return HMSX_OK;
 }
 
@@ -181,7 +183,7 @@ static hmsx_status request_matrix(hmsx_state *state, const hmsx_models *models,
     TRY(make_room(state, (1 + SOURCE_NUMBERS) * categories));
     struct recipe recipe = {
         .kind = RECIPE_REAL,
-        .matrix = step->matrix,
+        .matrix = place_of_matrix(state, step->matrix),
         .numbers = message_add_rates(state, models, step->rates),
         .order = step->order,
         .by_category = step->category_eigens != NULL,
@@ -209,8 +211,8 @@ static hmsx_status update_matrix(hmsx_state *state, const hmsx_plan *plan, size_
     const hmsx_series *series = series_of_step(state, plan, index);
     if (!state->layout.basic && series_fit_device(state, step, series))
         return request_matrix(state, plan->models, step, series);
-    return give_matrix(state, step->matrix, host_matrix(state, plan->models, step, series),
-                       step->order == 0 ? 1 : 0);
+    return matrices_give(state, step->matrix, host_matrix(state, plan->models, step, series),
+                         step->order == 0 ? 1 : 0);
 }
 
 /* ---- Combinations: one launch for those that need no other, one for those that need them... ----
@@ -232,10 +234,11 @@ static void add_combination(hmsx_state *state, const hmsx_combination_step *step
     };
     *message_add_step(state) = (struct step){
         .action = actions[step->kind],
-        .destination = step->result,
+        .destination = place_of_matrix(state, step->result),
         .first = message_add_numbers(state, &step->row_sum, 1),
-        .first_matrix = step->first,
-        .second_matrix = step->second,
+        .first_matrix = place_of_matrix(state, step->first),
+        .second_matrix =
+            step->kind == HMSX_MATRIX_TRANSPOSE ? 0 : place_of_matrix(state, step->second),
     };
 }
 
@@ -274,15 +277,13 @@ hmsx_status matrices_update(hmsx_state *state, const hmsx_plan *plan)
     for (size_t done = 0; done < plan->combination_count; done += slice)
         TRY(combine(state, plan->combinations + done,
                     smaller(slice, plan->combination_count - done)));
-    return HMSX_OK;
+
+    /* The device builds these while the host orders the steps. */
+    enum { MANY_RECIPES = 256 };
+    return state->message.used.recipes > MANY_RECIPES ? matrices_flush(state) : HMSX_OK;
 }
 
-/* ---- Entry points ---- */
-
-hmsx_status gpu_set_matrix(hmsx_state *state, int32_t matrix, const double *values, double row_sum)
-{
-    RETURN_ENTERED(state, give_matrix(state, matrix, values, row_sum));
-}
+/* ---- Reading ---- */
 
 static hmsx_status download_matrix(hmsx_state *state, int32_t matrix, double *values)
 {

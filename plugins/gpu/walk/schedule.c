@@ -19,18 +19,23 @@ capacity schedule_gather(hmsx_state *state, const hmsx_partials_step *steps, uin
     scheduler *room = &state->scheduler;
     capacity needed = {.tasks = 1};
     uint32_t count = 0;
+    room->has_preorder = false;
 
     for (uint32_t k = first; k != NO_INDEX; k = room->next_steps[k], count++) {
         const hmsx_partials_step *step = &steps[k];
         node *added = &room->nodes[count];
-        *added = (node){.step = step, .producers = {NO_INDEX, NO_INDEX}, .size = 1};
+        *added = (node){
+            .step = step, .producers = {NO_INDEX, NO_INDEX}, .size = 1, .side_product = NO_INDEX};
         if (step->kind != HMSX_STEP_ROOT_PREORDER) {
             added->producers[0] = producer_of(room, step->first, count);
             added->producers[1] = producer_of(room, step->second, count);
         }
         room->buffer_writers[step->destination] = count;
-        needed.steps += step->kind == HMSX_STEP_PREORDER ? 2 : 1;
+        room->has_preorder |= step->kind != HMSX_STEP_POSTORDER;
     }
+    /* A pre-order step has two halves, and any other may have a side product. */
+    needed.steps =
+        room->has_preorder || state->layout.program.family != FAMILY_FOUR ? 2 * count : count;
     *node_count = count;
     return needed;
 }
@@ -107,6 +112,13 @@ static void order_by_level(scheduler *room, uint32_t count)
         room->order[starts[deepest - room->nodes[k].level]++] = k;
 }
 
+/* Steps that hand on their results in one spare buffer must follow each other. */
+static void order_as_given(scheduler *room, uint32_t count)
+{
+    for (uint32_t k = 0; k < count; k++)
+        room->order[k] = room->nodes[k].level = k;
+}
+
 /* ---- Steps ---- */
 
 void schedule_start(hmsx_state *state)
@@ -117,7 +129,12 @@ void schedule_start(hmsx_state *state)
 
 static uint32_t spare_buffer(const hmsx_state *state, uint32_t track)
 {
-    return (uint32_t)state->shape.buffer_count + track;
+    return state->layout.first_spare + track;
+}
+
+static bool is_spare(const hmsx_state *state, uint32_t place)
+{
+    return place - state->layout.first_spare < state->layout.frame.tracks;
 }
 
 typedef struct operand {
@@ -126,12 +143,13 @@ typedef struct operand {
 
 static const operand absent = {.form = FORM_ABSENT};
 
-/* A buffer, times a matrix unless that is HMSX_NONE. */
-static operand input(const hmsx_state *state, int32_t buffer, uint32_t producer, int32_t matrix)
+/* The rows at a place, times the matrix at a place unless that is HMSX_NONE. */
+static operand input(const hmsx_state *state, uint32_t place, uint32_t producer, int32_t matrix)
 {
-    const uint32_t form = form_of_buffer(state, buffer) | (producer == NO_INDEX ? FORM_OLD : 0);
-    return matrix == HMSX_NONE ? (operand){form, buffer, 0}
-                               : (operand){form | FORM_MATRIX, buffer, matrix};
+    const address rows = address_of(state, place);
+    const uint32_t form = rows.form | (producer == NO_INDEX ? FORM_OLD : 0);
+    return matrix == HMSX_NONE ? (operand){form, rows.index, 0}
+                               : (operand){form | FORM_MATRIX, rows.index, matrix};
 }
 
 static bool is_held(const hmsx_state *state, uint32_t track, uint32_t form, uint32_t buffer)
@@ -162,7 +180,7 @@ static inline void add_step(hmsx_state *state, uint32_t track, u8 action, uint32
     uint32_t *latest = &state->scheduler.latest_steps[track];
     if (is_held(state, track, first.form, first.index)) {
         first.form |= FORM_HELD;
-        if (first.index >= spare_buffer(state, 0))
+        if (is_spare(state, first.index))
             steps[*latest].action = STEP_HOLD;
     }
 
@@ -182,23 +200,53 @@ static inline void add_step(hmsx_state *state, uint32_t track, u8 action, uint32
     steps[index - track].width = track + 1;
 }
 
+static operand input_of(const hmsx_state *state, const node *work, int side)
+{
+    const hmsx_partials_step *given = work->step;
+    return input(state, side == 0 ? given->first : given->second, work->producers[side],
+                 side == 0 ? given->first_matrix : given->second_matrix);
+}
+
+/* On a path, the input that comes from the side. */
+static int old_side(const node *work)
+{
+    return work->producers[0] == NO_INDEX ? 0 : 1;
+}
+
 /* A pre-order step leaves parent * (matrix x sibling) in the track's spare buffer. */
 static void add_node(hmsx_state *state, uint32_t track, const node *work)
 {
     const hmsx_partials_step *given = work->step;
     if (given->kind == HMSX_STEP_ROOT_PREORDER) {
-
         add_step(state, track, STEP_STORE, given->destination,
                  (operand){FORM_FREQUENCIES, given->first, 0}, absent);
         return;
     }
 
-    const bool preorder = given->kind == HMSX_STEP_PREORDER;
-    add_step(
-        state, track, STEP_STORE,
-        preorder ? spare_buffer(state, track) : (uint32_t)given->destination,
-        input(state, given->first, work->producers[0], preorder ? HMSX_NONE : given->first_matrix),
-        input(state, given->second, work->producers[1], given->second_matrix));
+    if (given->kind == HMSX_STEP_PREORDER) {
+        add_step(state, track, STEP_STORE, spare_buffer(state, track),
+                 input(state, given->first, work->producers[0], HMSX_NONE),
+                 input_of(state, work, 1));
+        return;
+    }
+
+    operand inputs[2] = {input_of(state, work, 0), input_of(state, work, 1)};
+    if (work->side_product != NO_INDEX)
+        inputs[old_side(work)] = (operand){.index = work->side_product};
+    add_step(state, track, STEP_STORE, given->destination, inputs[0], inputs[1]);
+}
+
+/*
+ * With many states, a path waits for two products in each round. An idle track takes the one from
+ * the side a round early. Two spare buffers take turns to hold it.
+ */
+static void add_side_product(hmsx_state *state, uint32_t track, const node *current, node *next)
+{
+    const operand side = input_of(state, next, old_side(next));
+    if (side.form != (FORM_OLD | FORM_MATRIX))
+        return;
+    next->side_product = spare_buffer(state, current->side_product == spare_buffer(state, 0));
+    add_step(state, track, STEP_STORE, next->side_product, side, absent);
 }
 
 /* One round, and another for the second halves of its pre-order steps. */
@@ -208,7 +256,7 @@ static void add_rounds(hmsx_state *state, const uint32_t *members, uint32_t widt
     for (uint32_t track = 0; track < width; track++)
         add_node(state, track, &nodes[members[track]]);
 
-    for (uint32_t k = 0, track = 0; k < width; k++) {
+    for (uint32_t k = 0, track = 0; state->scheduler.has_preorder && k < width; k++) {
         const hmsx_partials_step *given = nodes[members[k]].step;
         if (given->kind == HMSX_STEP_PREORDER)
             add_step(state, track++, STEP_STORE, given->destination,
@@ -218,22 +266,60 @@ static void add_rounds(hmsx_state *state, const uint32_t *members, uint32_t widt
     }
 }
 
+/* Of the round that starts at a position in the order. */
+static uint32_t round_width(const hmsx_state *state, uint32_t first, uint32_t node_count)
+{
+    const scheduler *room = &state->scheduler;
+    const uint32_t *members = &room->order[first];
+    const uint32_t most = smaller(state->layout.frame.tracks, node_count - first);
+    uint32_t width = 0;
+    while (width < most && room->nodes[members[width]].level == room->nodes[members[0]].level)
+        width++;
+    return width;
+}
+
 void schedule_nodes(hmsx_state *state, uint32_t node_count)
 {
     scheduler *room = &state->scheduler;
     const uint32_t tracks = state->layout.frame.tracks;
-    if (tracks == 1)
+    if (state->lean.notes)
+        order_as_given(room, node_count);
+    else if (tracks == 1)
         order_by_depth(room, node_count);
     else
         order_by_level(room, node_count);
 
-    for (uint32_t done = 0, width; done < node_count; done += width) {
+    const bool takes_sides = state->layout.program.family != FAMILY_FOUR && !room->has_preorder;
+    for (uint32_t done = 0, width = round_width(state, 0, node_count); width > 0;) {
         const uint32_t *members = &room->order[done];
-        const uint32_t most = smaller(tracks, node_count - done);
-        for (width = 1; width < most; width++)
-            if (room->nodes[members[width]].level != room->nodes[members[0]].level)
-                break;
+        const uint32_t next_width = round_width(state, done + width, node_count);
         add_rounds(state, members, width);
+        if (takes_sides && width < tracks && next_width == 1)
+            add_side_product(state, width, &room->nodes[members[0]], &room->nodes[members[width]]);
+        done += width;
+        width = next_width;
+    }
+}
+
+static bool continues_path(const struct step *step)
+{
+    const uint32_t through_matrix = FORM_HELD | FORM_MATRIX;
+    return step->width == 1 &&
+           (step->first_form & (through_matrix | FORM_TRANSPOSED)) == through_matrix &&
+           (step->second_form & FORM_MATRIX);
+}
+
+void schedule_paths(hmsx_state *state, const struct task *task)
+{
+    if (state->layout.program.family != FAMILY_FOUR || state->layout.streams)
+        return;
+    struct step *steps = state->message.steps + task->first_step;
+    for (uint32_t k = task->step_count, length = 0; k-- > 0;) {
+        length = continues_path(&steps[k]) ? smaller(length + 1, UINT8_MAX) : 0;
+        if (length > 0) {
+            steps[k].action |= STEP_ON_PATH;
+            steps[k].width = length;
+        }
     }
 }
 
@@ -243,20 +329,22 @@ void schedule_component(hmsx_state *state, const hmsx_models *models,
     const scheduler *room = &state->scheduler;
     const int32_t matrices[SITE_ORDERS] = {component->matrix, component->first_derivative,
                                            component->second_derivative};
-    const int32_t buffer = component->buffer, child = component->child;
+    const int32_t buffer = place_of_buffer(state, component->buffer);
     const operand parent = input(state, buffer, producer_of(room, buffer, node_count), HMSX_NONE);
     const operand model = {FORM_ABSENT, component->frequencies,
                            message_add_weights(state, models, component->weights)};
-    if (child == HMSX_NONE) {
+    if (component->child == HMSX_NONE) {
         add_step(state, 0, STEP_TERM, 0, parent, model);
         return;
     }
 
     /* An edge is a root whose partials are parent * (matrix x child). */
+    const int32_t child = place_of_buffer(state, component->child);
     const operand root = {.index = spare_buffer(state, 0)};
     for (uint32_t order = 0; order < orders && order < SITE_ORDERS; order++) {
         add_step(state, 0, STEP_STORE, root.index, parent,
-                 input(state, child, producer_of(room, child, node_count), matrices[order]));
+                 input(state, child, producer_of(room, child, node_count),
+                       place_of_matrix(state, matrices[order])));
         add_step(state, 0, STEP_TERM, order, root, model);
     }
 }

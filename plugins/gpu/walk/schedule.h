@@ -20,4 +20,7 @@ enum { COMPONENT_STEPS = 2 * SITE_ORDERS }; /* The most that the next function a
 void schedule_component(hmsx_state *state, const hmsx_models *models,
                         const hmsx_component *component, uint32_t orders, uint32_t node_count);
 
+/* Marks the paths of a task that has all its steps. */
+void schedule_paths(hmsx_state *state, const struct task *task);
+
 #endif

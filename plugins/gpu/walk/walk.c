@@ -4,6 +4,7 @@
 #include "plugins/gpu/message.h"
 #include "schedule.h"
 #include "sites.h"
+#include "stay.h"
 
 /* ---- Messages ---- */
 
@@ -27,7 +28,10 @@ static hmsx_status send_tasks(hmsx_state *state, const hmsx_models *models)
         .shared_bytes = sizes->frame.shared_sums_at + orders * sizes->sum_bytes,
         .flags = (pending->walk_builds ? FRAME_BUILDS : 0) | (orders > 0 ? sites_flags(state) : 0),
     };
-    TRY(message_launch(state, request));
+    /* A huge mixture's first messages have orders, but give no result. */
+    const bool is_awaited =
+        orders > 0 && !(pending->tasks[pending->used.tasks - 1].flags & TASK_SUSPENDS);
+    TRY(is_awaited ? stay_launch(state, request) : message_launch(state, request));
     if (orders > 0)
         TRY(sites_collect(state, models, orders));
     message_clear(state);
@@ -53,6 +57,7 @@ static struct task *open_task(hmsx_state *state, const partition *owner)
 static void close_task(hmsx_state *state, struct task *task, bool suspends)
 {
     task->step_count = state->message.used.steps - task->first_step;
+    schedule_paths(state, task);
     task->flags |= suspends ? TASK_SUSPENDS : 0;
 }
 

@@ -4,7 +4,8 @@
 
 #include "plugins/gpu/state.h"
 
-/* Leaves the message empty, and so every matrix built. */
+/* The steps name places, and the queries indices. Leaves the message empty, and so every matrix
+ * built. */
 hmsx_status walk_run(hmsx_state *state, const hmsx_plan *plan);
 
 #endif

@@ -140,6 +140,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
         [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = MOST_THREADS,
         [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
         [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 16,
+        [CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT] = mock_has_habit("watchdog"),
         [CU_DEVICE_ATTRIBUTE_INTEGRATED] = mock_card_is(card, "integrated"),
         [CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY] = mock_card_is(card, "mapping"),
     };
@@ -336,6 +337,8 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     IN_CONTEXT(CUDA_ERROR_UNKNOWN);
     REQUIRE(*name && module->function.context == stack[depth]);
     *function = &module->function;
+    if (strcmp(name, "stay") == 0)
+        mock_ledger.may_stay = true;
     return CUDA_SUCCESS;
 }
 

@@ -6,7 +6,7 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter" /* OpenCL chooses them. */
 
-enum { KERNEL_ARGUMENTS = 5 };
+enum { KERNEL_ARGUMENTS = 6 };
 
 struct _cl_mem {
     mock_object base;
