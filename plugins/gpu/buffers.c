@@ -64,10 +64,11 @@ static void put_row(const hmsx_state *state, row target, const double *values, i
         shift = 0;
         *target.exponent = exponent;
     }
-    for (size_t i = 0; i < frame->row_length; i++) {
-        const double value = i < frame->states ? values[i] : 0;
-        put_number(target.values, state->layout.real_bytes, i * frame->strip_width,
-                   shift == 0 ? value : ldexp(value, -shift));
+    const size_t states = frame->states, stride = frame->strip_width;
+    const size_t real_bytes = state->layout.real_bytes;
+    for (size_t i = 0, length = frame->row_length; i < length; i++) {
+        const double value = i < states ? values[i] : 0;
+        put_number(target.values, real_bytes, i * stride, times_power_of_two(value, -shift));
     }
 }
 

@@ -13,6 +13,8 @@ enum {
     SHARED_BUDGET = 48 << 10,
     STREAM_BUDGET = 32 << 10, /* More groups share a compute unit. */
     MOST_TRACKS = 128,
+    TIPS_PER_TRACK = 16,
+    LEAST_SHARED_BLOCK = 8, /* With fewer patterns, the tracks of a warp diverge too much. */
     MOST_CHUNK = 256,
     FOUR_CATEGORIES = 16, /* With more, the matrices of a round crowd shared memory. */
     TENSOR_PATTERNS = 8,  /* The rows of one tensor instruction. */
@@ -45,8 +47,7 @@ static int32_t choose_family(const hmsx_shape *shape, const device_limits *limit
         return FAMILY_FOUR;
 
     /* Cards that are slow in double would lose by computing single precision this way. */
-    bool tensor = strcmp(shape->kernel, "tensor") == 0 && shape->precision == HMSX_DOUBLE &&
-                  shape->pattern_count >= TENSOR_PATTERNS;
+    bool tensor = strcmp(shape->kernel, "tensor") == 0 && shape->precision == HMSX_DOUBLE;
     if (tensor && states > 12 && states <= 20)
         return FAMILY_TENSOR_20;
     if (tensor && states > 48 && states <= 64)
@@ -55,7 +56,7 @@ static int32_t choose_family(const hmsx_shape *shape, const device_limits *limit
 }
 
 /* Patterns for each group: a warp's worth, or fewer if that fits better or fills the device. */
-static uint32_t choose_block(const layout *self, uint32_t threads, uint32_t units)
+static uint32_t choose_block(const layout *self, uint32_t tips, uint32_t threads, uint32_t units)
 {
     const struct frame *frame = &self->frame;
     const uint64_t pattern_threads = (uint64_t)frame->categories * frame->row_threads;
@@ -76,6 +77,11 @@ static uint32_t choose_block(const layout *self, uint32_t threads, uint32_t unit
            pieces(frame->patterns, block) < units * 3 / 4)
         block /= 2;
 
+    /* A large tree has steps for more tracks, where compute units would else be idle. */
+    while (block > LEAST_SHARED_BLOCK && 2 * pieces(frame->patterns, block) <= units &&
+           threads / (block * pattern_threads) < tips / TIPS_PER_TRACK)
+        block /= 2;
+
     /* With patterns to spare, larger groups spread the cost of starting one. */
     while (2 * block * pattern_threads <= smaller(threads, UNIT_THREADS / 2) &&
            frame->patterns * pattern_threads >= (uint64_t)units * UNIT_THREADS)
@@ -84,12 +90,12 @@ static uint32_t choose_block(const layout *self, uint32_t threads, uint32_t unit
 }
 
 /* Threads that the patterns leave idle become tracks, which take independent steps at once. */
-static void shape_groups(layout *self, uint32_t threads, const device_limits *limits)
+static void shape_groups(layout *self, uint32_t tips, uint32_t threads, const device_limits *limits)
 {
     struct frame *frame = &self->frame;
     const uint32_t units = larger(limits->compute_units, 1);
     frame->row_threads = is_tensor(self) ? 4 : smaller(pieces(frame->states, TILE), threads);
-    frame->block = choose_block(self, threads, units);
+    frame->block = choose_block(self, tips, threads, units);
 
     const uint32_t slot_threads = frame->block * frame->row_threads;
     const uint64_t groups_per_unit = pieces(pieces(frame->patterns, frame->block), units);
@@ -110,8 +116,8 @@ static hmsx_status share_out_shared_memory(layout *self, const device_limits *li
 {
     struct frame *frame = &self->frame;
     const bool four = self->program.family == FAMILY_FOUR;
-    const uint64_t matrices = four ? 2 * self->matrix_bytes : 0;
-    const uint64_t step_bytes = sizeof(struct step) + matrices;
+    const uint64_t staged = four ? LINK_BYTES + 2 * self->matrix_bytes : 0;
+    const uint64_t step_bytes = sizeof(struct step) + staged;
     const uint64_t magnitudes = four ? 0 : self->walk_threads * sizeof(u32);
     self->sum_bytes =
         smaller(frame->slots, frame->categories) * frame->row_threads * frame->block * SCALED_BYTES;
@@ -133,11 +139,20 @@ static hmsx_status share_out_shared_memory(layout *self, const device_limits *li
     self->frame.tracks = smaller(self->frame.tracks, frame->chunk);
     frame->shared_spare_at = round_up(frame->chunk * sizeof(struct step), SCALED_BYTES);
     frame->shared_sums_at =
-        round_up(frame->shared_spare_at + frame->chunk * matrices + magnitudes, SCALED_BYTES);
+        round_up(frame->shared_spare_at + frame->chunk * staged + magnitudes, SCALED_BYTES);
     return HMSX_OK;
 }
 
-static hmsx_status choose_groups(layout *self, const device_limits *limits,
+/* As the kernels' launch bounds have it, which only CUDA reads. */
+static int32_t registers_of_walk(const layout *self)
+{
+    enum { UNIT_REGISTERS = 1 << 16 };
+    if (self->program.family == FAMILY_TENSOR_64 || self->program.family == FAMILY_GENERAL)
+        return 0;
+    return UNIT_REGISTERS / (self->streams ? 2 * UNIT_THREADS : UNIT_THREADS);
+}
+
+static hmsx_status choose_groups(layout *self, uint32_t tips, const device_limits *limits,
                                  const group_limits *groups)
 {
     /* Small enough that a group's sums take well under all of its shared memory. */
@@ -146,6 +161,7 @@ static hmsx_status choose_groups(layout *self, const device_limits *limits,
     const uint64_t rows = (uint64_t)self->frame.patterns * self->frame.categories;
     self->streams = self->program.family == FAMILY_FOUR &&
                     rows > limits->compute_units * (uint64_t)UNIT_THREADS;
+    self->program.registers = registers_of_walk(self);
     uint32_t walk = smaller(threads, self->streams ? STREAM_THREADS : WALK_THREADS);
     if (is_tensor(self))
         walk = smaller(threads, TENSOR_THREADS);
@@ -166,7 +182,7 @@ static hmsx_status choose_groups(layout *self, const device_limits *limits,
                               "the kernels need work-groups of %" PRIu32
                               ", and %s allows them %" PRIu64,
                               needed, limits->name, walk < needed ? walk : smaller(walk, plain));
-    shape_groups(self, walk, limits);
+    shape_groups(self, tips, walk, limits);
     return share_out_shared_memory(self, limits);
 }
 
@@ -232,7 +248,7 @@ hmsx_status layout_choose(const hmsx_shape *shape, const device_limits *limits,
     chosen->wide_bytes = chosen->program.doubles ? sizeof(double) : sizeof(float);
 
     areas_size_items(chosen, shape);
-    TRY(choose_groups(chosen, limits, groups));
+    TRY(choose_groups(chosen, shape->tip_count, limits, groups));
     TRY(choose_ways(chosen, shape, limits));
     return areas_place(chosen, shape, limits);
 }

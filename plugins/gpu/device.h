@@ -98,6 +98,7 @@ typedef struct device_program {
     int32_t real_bits; /* 32 or 64. */
     int32_t doubles;   /* 1, or 0 for a program that never mentions double. */
     int32_t family;    /* One of gpu_kernel_families. */
+    int32_t registers; /* The most for a thread, where the source cannot say so; or 0. */
 } device_program;
 
 typedef struct device_kernel device_kernel;

@@ -121,8 +121,10 @@ static hmsx_status find_kernels(hmsx_state *state, group_limits *groups)
         if ((name == KERNEL_BUILD_SMALL_MATRICES && program.family != FAMILY_FOUR) ||
             (name == KERNEL_STAY && !state->layout.may_stay))
             continue;
-        if (!walks && name != KERNEL_BUILD_SMALL_MATRICES)
-            program.family = FAMILY_GENERAL;
+        const bool has_small_form =
+            name == KERNEL_BUILD_SMALL_MATRICES || name == KERNEL_EDGE_DERIVATIVES;
+        if (!walks && !(has_small_form && program.family == FAMILY_FOUR))
+            program = (device_program){program.real_bits, program.doubles, FAMILY_GENERAL, 0};
 
         uint32_t size, *limit = walks ? &groups->walk : &groups->plain;
         TRY(device_find_kernel(state->queue, &program, names[name], &state->kernels[name], &size));

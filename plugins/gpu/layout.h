@@ -6,10 +6,6 @@
 #include "device.h"
 #include "kernels/protocol.h"
 
-/* From there on, NVIDIA's OpenCL compiler keeps a thread's copy in local memory, at a cost of 25%.
- */
-_Static_assert(sizeof(struct frame) < 256, "the frame is too large");
-
 /* A kernel that loops over its work gets at most this many times busy_groups. */
 enum { MOST_WAVES = 16 };
 

@@ -41,6 +41,7 @@ gpu_kernel_sources = \
 	plugins/gpu/kernels/rows_four.cl \
 	plugins/gpu/kernels/rows_tensor.cl \
 	plugins/gpu/kernels/rounds_held.cl \
+	plugins/gpu/kernels/operands.cl \
 	plugins/gpu/kernels/rounds_general.cl \
 	plugins/gpu/kernels/walk.cl \
 	plugins/gpu/kernels/stay.cl \

@@ -82,8 +82,7 @@ typedef struct node {
     const hmsx_partials_step *step;
     uint32_t producers[2]; /* The nodes that write its inputs, or NO_INDEX. */
     uint32_t level;
-    uint32_t size;         /* About how many nodes it waits for, itself included. */
-    uint32_t side_product; /* The spare buffer with its old input times the matrix, or NO_INDEX. */
+    uint32_t size; /* About how many nodes it waits for, itself included. */
     bool placed;
 } node;
 

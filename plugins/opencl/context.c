@@ -140,11 +140,15 @@ static hmsx_status build(const card_context *card, built_program *made)
 
     /* -w, since some compilers print their count of warnings on the host's stderr. */
     char options[192];
-    snprintf(options, sizeof options,
-             "-cl-std=CL1.2 -w -DGPU_REAL_BITS=%d -DGPU_DOUBLES=%d -DGPU_FAMILY=%d "
-             "-DGPU_TENSOR_CORES=%d",
-             made->kind.real_bits, made->kind.doubles, made->kind.family,
-             card->facts->limits.tensor_cores);
+    const bool tensor_cores = card->facts->limits.tensor_cores;
+    const int length =
+        snprintf(options, sizeof options,
+                 "-cl-std=CL1.2 -w -DGPU_REAL_BITS=%d -DGPU_DOUBLES=%d -DGPU_FAMILY=%d "
+                 "-DGPU_TENSOR_CORES=%d",
+                 made->kind.real_bits, made->kind.doubles, made->kind.family, tensor_cores);
+    if (tensor_cores && made->kind.registers > 0) /* Of the extension cl_nv_compiler_options. */
+        snprintf(options + length, sizeof options - length, " -cl-nv-maxrregcount=%d",
+                 made->kind.registers);
     result = opencl.clBuildProgram(made->program, 1, &card->id, options, NULL, NULL);
     if (result == CL_SUCCESS)
         return HMSX_OK;

@@ -45,7 +45,7 @@ FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *annex, GLOBAL 
     group_barrier();
 
     context self;
-    self.frame = parameters->frame;
+    copy_frame(&self.frame, &parameters->frame);
 #if GPU_FAMILY == FAMILY_FOUR /* Sizes that the compiler knows take no registers. */
     self.frame.states = self.frame.row_length = self.frame.column_length = 4;
     self.frame.square_length = 5 * 4;
@@ -111,7 +111,7 @@ FUNCTION scaled category_weight(const context *self, u32 position, u32 category)
 
 /* ---- Buffers and matrices ---- */
 
-/* Only four states have an annex. Their gradients are kernels of the general family. */
+/* Only four states have an annex. Their cross products are a kernel of the general family. */
 FUNCTION GLOBAL char *buffer_at(const context *self, u32 buffer)
 {
     const bool in_annex = GPU_FAMILY <= FAMILY_FOUR && buffer >= self->frame.annex_start;

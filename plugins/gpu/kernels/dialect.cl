@@ -23,6 +23,7 @@ extern __shared__ uint4 shared[];
 #define atomic_inc(word) atomicAdd((u32 *)(word), 1)
 #define atomic_cmpxchg(word, before, after) atomicCAS((u32 *)(word), before, after)
 #define shared_offset(pointer) ((u32)__cvta_generic_to_shared(pointer))
+#define assume_global(pointer) __builtin_assume(__isGlobal(pointer))
 #define as_float(bits) __uint_as_float(bits)
 #define as_uint(value) __float_as_uint(value)
 #define as_double(bits) __longlong_as_double((i64)(bits))
@@ -64,6 +65,7 @@ extern __shared__ uint4 shared[];
 #define group_index() ((u32)get_group_id(0))
 #define group_count() ((u32)get_num_groups(0))
 #define shared_offset(pointer) ((u32)(size_t)(pointer))
+#define assume_global(pointer)
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #endif
@@ -79,6 +81,18 @@ typedef double real;
 #else
 typedef float real;
 #endif
+
+/* NVIDIA's OpenCL compiler keeps the copy of a large struct in memory, and not in registers. */
+FUNCTION void copy_frame(struct frame *copy, const struct frame *frame)
+{
+#if HAS_PTX && !defined(__CUDACC__)
+#pragma unroll
+    for (u32 at = 0; at < sizeof *frame; at += sizeof(u64))
+        __builtin_memcpy((char *)copy + at, (const char *)frame + at, sizeof(u64));
+#else
+    *copy = *frame;
+#endif
+}
 
 /* Aligned, so that it moves in the widest loads. */
 typedef struct __attribute__((aligned(16))) tile {

@@ -1,5 +1,5 @@
 /* Gradients from a node's pre-order and post-order partials. A thread takes whole patterns. */
-#if GPU_FAMILY == FAMILY_GENERAL
+#if GPU_FAMILY == FAMILY_GENERAL || GPU_FAMILY == FAMILY_FOUR
 
 /* Adds the threads' values in a fixed order. The group's size is a power of two. */
 FUNCTION wide group_sum(const context *self, wide value)
@@ -79,6 +79,9 @@ KERNEL(edge_derivatives, PLAIN_THREADS)
         deliver(&self, thread_index() < 2 ? sum : squares);
 #endif
 }
+
+#endif
+#if GPU_FAMILY == FAMILY_GENERAL
 
 /* What a pattern's pre[i] post[j] is multiplied by, in one category. */
 FUNCTION wide cross_factor(const context *self, struct step edge, u32 category, u32 pattern,

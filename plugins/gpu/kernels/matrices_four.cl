@@ -40,7 +40,6 @@ FUNCTION small_source open_recipe(const context *self, struct recipe recipe, u32
     return source;
 }
 
-/* A column at a time, since a whole matrix would take more registers than a walk needs. */
 FUNCTION tile small_column(const context *self, const small_source *source, u32 j)
 {
     tile column = tile_of(row_sum_of(self, source->recipe));
@@ -70,7 +69,7 @@ FUNCTION void store_recipes(const context *self, bool may_have_pairs)
         const struct recipe recipe = recipe_at(self, (u32)job / categories);
         const u32 category = (u32)job % categories;
         const small_source source = open_recipe(self, recipe, category, may_have_pairs);
-#pragma unroll 1
+#pragma unroll
         for (u32 j = 0; j < 5; j++)
             ((GLOBAL tile *)matrix_of(self, recipe.matrix, category))[j] =
                 small_column(self, &source, j);

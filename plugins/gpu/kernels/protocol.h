@@ -22,7 +22,7 @@ typedef unsigned char u8;
 typedef unsigned short u16;
 typedef unsigned int u32;
 
-/* Each family has its own way to walk a tree. The general one also has all other kernels. */
+/* Each family has its own way to walk a tree. The general one also has nearly all other kernels. */
 #define FAMILY_GENERAL 0
 #define FAMILY_FOUR 1
 #define FAMILY_TENSOR_20 2
@@ -37,6 +37,7 @@ enum {
     PLAIN_THREADS = 256, /* The largest group of any kernel but a walk. */
     SCALED_BYTES = 16,   /* A `wide`, then at byte 8 its 64-bit exponent. */
     FACTOR_BYTES = 24,   /* What build_matrices keeps in shared memory for an eigenvalue. */
+    LINK_BYTES = 32,     /* What a walk with four states keeps there for a step's addresses. */
     STRIP = 32,          /* Buffers are cut into strips of this many patterns. */
     MOST_TERMS = 48,     /* Of a series. */
     CARRIED_WORDS = 90

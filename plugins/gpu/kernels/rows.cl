@@ -21,6 +21,24 @@ typedef struct row {
     u32 state; /* In place of the entries, for FORM_STATES. */
 } row;
 
+/* Where a step's buffers start, or a tip's states. */
+typedef struct __attribute__((aligned(16))) links {
+    GLOBAL char *second, *destination, *first;
+} links;
+
+FUNCTION GLOBAL char *operand_start(const context *self, u32 form, u32 index)
+{
+    return form & FORM_STATES ? (GLOBAL char *)state_of(self, index, 0) : buffer_at(self, index);
+}
+
+FUNCTION links links_of(const context *self, struct step step)
+{
+    links found = {operand_start(self, step.second_form, step.second),
+                   buffer_at(self, step.destination),
+                   operand_start(self, step.first_form, step.first)};
+    return found;
+}
+
 FUNCTION u32 part_of_thread(void)
 {
     return thread_index() % ROW_THREADS;

@@ -1,6 +1,7 @@
 /*
  * Matrices times rows of four states. The matrices of a chunk of steps wait in shared memory, and
- * new ones are built straight into it.
+ * new ones are built straight into it. So do the steps' addresses: a warp that works alone takes
+ * several cycles for any instruction, and these were a third of a step's.
  */
 #if GPU_FAMILY == FAMILY_FOUR
 
@@ -8,14 +9,32 @@
 
 typedef SHARED const small_matrix *matrix_handle;
 
+FUNCTION SHARED links *staged_links(const context *self, u32 index)
+{
+    return (SHARED links *)(self->shared + self->frame.shared_spare_at + index * LINK_BYTES);
+}
+
+FUNCTION links find_links(const context *self, struct step step, u32 index)
+{
+    const links found = *staged_links(self, index);
+    assume_global(found.first);
+    assume_global(found.second);
+    assume_global(found.destination);
+    return found;
+}
+
 /* [step][operand][category] */
 FUNCTION SHARED small_matrix *staged_matrices(const context *self)
 {
-    return (SHARED small_matrix *)(self->shared + self->frame.shared_spare_at);
+    return (SHARED small_matrix *)staged_links(self, self->frame.chunk);
 }
 
-FUNCTION void stage_matrices(const context *self, SHARED const struct step *steps, u32 count)
+FUNCTION void stage_steps(const context *self, SHARED const struct step *steps, u32 count)
 {
+    /* The last threads have the fewest matrices to fetch. */
+    for (u32 index = thread_count() - 1 - thread_index(); index < count; index += thread_count())
+        *staged_links(self, index) = links_of(self, steps[index]);
+
     const u32 categories = self->frame.categories;
     for (u32 job = thread_index(); job < 2 * count * categories; job += thread_count()) {
         const u32 operand = job / categories, category = job % categories;
@@ -26,7 +45,7 @@ FUNCTION void stage_matrices(const context *self, SHARED const struct step *step
 
         if (!self->streams && (form & FORM_RECIPE)) {
             const small_source source = open_recipe(self, recipe_at(self, index), category, false);
-#pragma unroll 1
+#pragma unroll
             for (u32 j = 0; j < 5; j++)
                 staged->columns[j] = small_column(self, &source, j);
         } else if (form & FORM_MATRIX) {

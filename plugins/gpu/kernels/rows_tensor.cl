@@ -22,8 +22,13 @@ typedef struct __attribute__((aligned(2 * sizeof(real)))) pair {
 } pair;
 
 /* Matrices are too large for that, so they come from memory as they are needed. */
-FUNCTION void stage_matrices(const context *self, SHARED const struct step *steps, u32 count)
+FUNCTION void stage_steps(const context *self, SHARED const struct step *steps, u32 count)
 {
+}
+
+FUNCTION links find_links(const context *self, struct step step, u32 index)
+{
+    return links_of(self, step);
 }
 
 FUNCTION matrix_handle find_matrix(const context *self, u32 operand, u32 index, u32 category)

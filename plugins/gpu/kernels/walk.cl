@@ -16,15 +16,6 @@ FUNCTION void prefetch_message(const context *self)
 #endif
 }
 
-FUNCTION void prefetch_round(const context *self, const walker *me, SHARED const struct step *steps,
-                             u32 first, u32 count)
-{
-    /* With 20 states it costs more than it saves, and a stream has threads enough to wait. */
-    const bool pays = GPU_FAMILY == FAMILY_GENERAL || GPU_FAMILY == FAMILY_TENSOR_64;
-    if (HAS_PTX && pays && first < count)
-        prefetch_steps(self, me, steps, first, min(first + steps[first].width, count));
-}
-
 /* The steps of the round at `first`, or 0 if the chunk's end cuts it. A path may end anywhere. */
 FUNCTION u32 round_width(const context *self, SHARED const struct step *steps, u32 first, u32 count)
 {
@@ -40,18 +31,16 @@ FUNCTION u32 run_chunk(const context *self, walker *me, GLOBAL const struct step
         steps[k] = source[k];
     group_barrier();
 
-    /* Short rounds cannot hide a load, but their few rows all fit in the cache. */
-    if (HAS_PTX && GPU_FAMILY == FAMILY_FOUR && !self->streams)
-        prefetch_steps(self, me, steps, 0, count);
-    prefetch_round(self, me, steps, 0, count);
-    stage_matrices(self, steps, count);
+    stage_steps(self, steps, count);
+    u32 fetched = HAS_PTX ? prefetch_chunk(self, me, steps, count) : 0;
     if (GPU_FAMILY == FAMILY_FOUR)
         group_barrier();
 
     u32 next = 0;
     for (u32 width; next < count && (width = round_width(self, steps, next, count)) > 0;
          next += width) {
-        prefetch_round(self, me, steps, next + width, count);
+        if (HAS_PTX)
+            fetched = prefetch_ahead(self, me, steps, next, next + width, count, fetched);
         run_round(self, me, steps, next, width);
     }
     group_barrier();
@@ -105,5 +94,6 @@ KERNEL(stream, STREAM_BOUNDS)
     self.frame.tracks = 1;
     self.frame.slots = self.frame.categories;
     run_task(&self);
+    finish_prefetching();
 }
 #endif

@@ -76,7 +76,7 @@ static hmsx_status make_room(hmsx_state *state, uint32_t numbers)
 }
 
 /* It replaces any that still waits for the same matrix. */
-static void add_recipe(hmsx_state *state, struct recipe recipe)
+static inline void add_recipe(hmsx_state *state, struct recipe recipe)
 {
     uint32_t index = message_find_recipe(state, recipe.matrix);
     if (index == NO_INDEX)
@@ -215,6 +215,29 @@ static hmsx_status update_matrix(hmsx_state *state, const hmsx_plan *plan, size_
                          step->order == 0 ? 1 : 0);
 }
 
+/* Most of a plan's matrices differ from the one before only in their lengths. Returns the next. */
+static size_t add_alike_recipes(hmsx_state *state, const hmsx_plan *plan, size_t first)
+{
+    const hmsx_matrix_step *example = &plan->matrices[first];
+    if (state->layout.basic || plan->series != NULL || example->category_eigens != NULL)
+        return first + 1;
+
+    const uint32_t place = place_of_matrix(state, example->matrix);
+    struct recipe recipe = state->message.recipes[message_find_recipe(state, place)];
+    const size_t room = state->layout.message.recipes - state->message.used.recipes;
+    size_t next = first + 1;
+    for (const size_t end = smaller(plan->matrix_count, next + room); next < end; next++) {
+        const hmsx_matrix_step *step = &plan->matrices[next];
+        if (step->eigen != example->eigen || step->rates != example->rates ||
+            step->order != example->order || step->category_eigens != NULL)
+            break;
+        recipe.matrix = place_of_matrix(state, step->matrix);
+        memcpy(&recipe.length, &step->length, sizeof recipe.length);
+        add_recipe(state, recipe);
+    }
+    return next;
+}
+
 /* ---- Combinations: one launch for those that need no other, one for those that need them... ----
  */
 
@@ -270,7 +293,7 @@ static hmsx_status combine(hmsx_state *state, const hmsx_combination_step *steps
 hmsx_status matrices_update(hmsx_state *state, const hmsx_plan *plan)
 {
     series_note_terms(state, plan);
-    for (size_t k = 0; k < plan->matrix_count; k++)
+    for (size_t k = 0; k < plan->matrix_count; k = add_alike_recipes(state, plan, k))
         TRY(update_matrix(state, plan, k));
 
     const size_t slice = smaller(state->scheduler.slice, state->layout.message.numbers);

@@ -24,8 +24,7 @@ capacity schedule_gather(hmsx_state *state, const hmsx_partials_step *steps, uin
     for (uint32_t k = first; k != NO_INDEX; k = room->next_steps[k], count++) {
         const hmsx_partials_step *step = &steps[k];
         node *added = &room->nodes[count];
-        *added = (node){
-            .step = step, .producers = {NO_INDEX, NO_INDEX}, .size = 1, .side_product = NO_INDEX};
+        *added = (node){.step = step, .producers = {NO_INDEX, NO_INDEX}, .size = 1};
         if (step->kind != HMSX_STEP_ROOT_PREORDER) {
             added->producers[0] = producer_of(room, step->first, count);
             added->producers[1] = producer_of(room, step->second, count);
@@ -33,9 +32,7 @@ capacity schedule_gather(hmsx_state *state, const hmsx_partials_step *steps, uin
         room->buffer_writers[step->destination] = count;
         room->has_preorder |= step->kind != HMSX_STEP_POSTORDER;
     }
-    /* A pre-order step has two halves, and any other may have a side product. */
-    needed.steps =
-        room->has_preorder || state->layout.program.family != FAMILY_FOUR ? 2 * count : count;
+    needed.steps = room->has_preorder ? 2 * count : count; /* A pre-order step has two halves. */
     *node_count = count;
     return needed;
 }
@@ -144,7 +141,8 @@ typedef struct operand {
 static const operand absent = {.form = FORM_ABSENT};
 
 /* The rows at a place, times the matrix at a place unless that is HMSX_NONE. */
-static operand input(const hmsx_state *state, uint32_t place, uint32_t producer, int32_t matrix)
+static inline operand input(const hmsx_state *state, uint32_t place, uint32_t producer,
+                            int32_t matrix)
 {
     const address rows = address_of(state, place);
     const uint32_t form = rows.form | (producer == NO_INDEX ? FORM_OLD : 0);
@@ -160,7 +158,7 @@ static bool is_held(const hmsx_state *state, uint32_t track, uint32_t form, uint
 }
 
 /* Names the matrix by its recipe, if the walk builds it. */
-static operand with_recipe(const hmsx_state *state, operand given)
+static inline operand with_recipe(const hmsx_state *state, operand given)
 {
     if (!(given.form & FORM_MATRIX) || !state->message.walk_builds)
         return given;
@@ -169,8 +167,9 @@ static operand with_recipe(const hmsx_state *state, operand given)
 }
 
 /* Adds a step to the round that `track` steps have begun. A held operand comes first. */
-static inline void add_step(hmsx_state *state, uint32_t track, u8 action, uint32_t destination,
-                            operand left, operand right)
+static inline __attribute__((always_inline)) void add_step(hmsx_state *state, uint32_t track,
+                                                           u8 action, uint32_t destination,
+                                                           operand left, operand right)
 {
     const bool swaps = is_held(state, track, right.form, right.index);
     operand first = with_recipe(state, swaps ? right : left);
@@ -200,17 +199,11 @@ static inline void add_step(hmsx_state *state, uint32_t track, u8 action, uint32
     steps[index - track].width = track + 1;
 }
 
-static operand input_of(const hmsx_state *state, const node *work, int side)
+static inline operand input_of(const hmsx_state *state, const node *work, int side)
 {
     const hmsx_partials_step *given = work->step;
     return input(state, side == 0 ? given->first : given->second, work->producers[side],
                  side == 0 ? given->first_matrix : given->second_matrix);
-}
-
-/* On a path, the input that comes from the side. */
-static int old_side(const node *work)
-{
-    return work->producers[0] == NO_INDEX ? 0 : 1;
 }
 
 /* A pre-order step leaves parent * (matrix x sibling) in the track's spare buffer. */
@@ -230,23 +223,8 @@ static void add_node(hmsx_state *state, uint32_t track, const node *work)
         return;
     }
 
-    operand inputs[2] = {input_of(state, work, 0), input_of(state, work, 1)};
-    if (work->side_product != NO_INDEX)
-        inputs[old_side(work)] = (operand){.index = work->side_product};
-    add_step(state, track, STEP_STORE, given->destination, inputs[0], inputs[1]);
-}
-
-/*
- * With many states, a path waits for two products in each round. An idle track takes the one from
- * the side a round early. Two spare buffers take turns to hold it.
- */
-static void add_side_product(hmsx_state *state, uint32_t track, const node *current, node *next)
-{
-    const operand side = input_of(state, next, old_side(next));
-    if (side.form != (FORM_OLD | FORM_MATRIX))
-        return;
-    next->side_product = spare_buffer(state, current->side_product == spare_buffer(state, 0));
-    add_step(state, track, STEP_STORE, next->side_product, side, absent);
+    add_step(state, track, STEP_STORE, given->destination, input_of(state, work, 0),
+             input_of(state, work, 1));
 }
 
 /* One round, and another for the second halves of its pre-order steps. */
@@ -289,15 +267,9 @@ void schedule_nodes(hmsx_state *state, uint32_t node_count)
     else
         order_by_level(room, node_count);
 
-    const bool takes_sides = state->layout.program.family != FAMILY_FOUR && !room->has_preorder;
-    for (uint32_t done = 0, width = round_width(state, 0, node_count); width > 0;) {
-        const uint32_t *members = &room->order[done];
-        const uint32_t next_width = round_width(state, done + width, node_count);
-        add_rounds(state, members, width);
-        if (takes_sides && width < tracks && next_width == 1)
-            add_side_product(state, width, &room->nodes[members[0]], &room->nodes[members[width]]);
-        done += width;
-        width = next_width;
+    for (uint32_t done = 0, width; done < node_count; done += width) {
+        width = round_width(state, done, node_count);
+        add_rounds(state, &room->order[done], width);
     }
 }
 

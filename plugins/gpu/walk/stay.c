@@ -58,13 +58,14 @@ static uint32_t shared_bytes_of(const layout *sizes)
 /* Groups that wait would keep the rest from starting. */
 static bool all_run_at_once(const hmsx_state *state, uint32_t group_count)
 {
-    enum { DRIVERS_SHARED_BYTES = 1 << 10 };
+    /* OpenCL tells only what one group may have. No card that stays has less than this in all. */
+    enum { LEAST_UNIT_BYTES = 100 << 10, DRIVERS_SHARED_BYTES = 1 << 10 };
+    const uint64_t unit_bytes = larger(state->limits.shared_bytes, LEAST_UNIT_BYTES);
     const layout *sizes = &state->layout;
     const uint64_t sharing = pieces(group_count, larger(state->limits.compute_units, 1));
     const uint64_t shared = sink_bytes(sizes->walk_threads) + shared_bytes_of(sizes);
     return group_count <= sizes->busy_groups &&
-           (sharing == 1 ||
-            sharing * (shared + DRIVERS_SHARED_BYTES) <= state->limits.shared_bytes);
+           (sharing == 1 || sharing * (shared + DRIVERS_SHARED_BYTES) <= unit_bytes);
 }
 
 /* ---- Resting, where staying does not pay or is in the way ---- */
