@@ -33,9 +33,9 @@ FUNCTION void copy_carried(const struct parameters *parameters, u32 words, GLOBA
  * A short message comes in the kernel's parameters, which saves a transfer. Each group then writes
  * a copy of its own. The first group's lies where an uploaded one would, for the next kernel.
  */
-FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *annex, GLOBAL char *store,
-                              GLOBAL char *results, const struct parameters *parameters,
-                              SHARED uint4 *shared_memory)
+FUNCTION void open_context(context *self, GLOBAL char *partials, GLOBAL char *annex,
+                           GLOBAL char *store, GLOBAL char *results,
+                           const struct parameters *parameters, SHARED uint4 *shared_memory)
 {
     const u32 words = parameters->frame.carried_words;
     GLOBAL u64 *message = (GLOBAL u64 *)(store + sizeof(struct gate));
@@ -44,26 +44,24 @@ FUNCTION context open_context(GLOBAL char *partials, GLOBAL char *annex, GLOBAL 
     copy_carried(parameters, words, message);
     group_barrier();
 
-    context self;
-    copy_frame(&self.frame, &parameters->frame);
+    copy_frame(&self->frame, &parameters->frame);
 #if GPU_FAMILY == FAMILY_FOUR /* Sizes that the compiler knows take no registers. */
-    self.frame.states = self.frame.row_length = self.frame.column_length = 4;
-    self.frame.square_length = 5 * 4;
-    self.frame.strip_width = STRIP;
-    self.frame.row_threads = 1;
+    self->frame.states = self->frame.row_length = self->frame.column_length = 4;
+    self->frame.square_length = 5 * 4;
+    self->frame.strip_width = STRIP;
+    self->frame.row_threads = 1;
 #endif
-    self.streams = false;
-    self.partials = partials;
-    self.annex = annex;
-    self.store = store;
-    self.results = results;
-    self.message = (GLOBAL const char *)message;
-    self.sink = (SHARED u32 *)shared_memory + thread_index();
-    self.shared = (SHARED char *)(shared_memory + (thread_count() + 3) / 4);
-    return self;
+    self->streams = false;
+    self->partials = partials;
+    self->annex = annex;
+    self->store = store;
+    self->results = results;
+    self->message = (GLOBAL const char *)message;
+    self->sink = (SHARED u32 *)shared_memory + thread_index();
+    self->shared = (SHARED char *)(shared_memory + (thread_count() + 3) / 4);
 }
 
-#define OPEN_CONTEXT() open_context(partials, annex, store, results, &parameters, shared)
+#define OPEN_CONTEXT(self) open_context(self, partials, annex, store, results, &parameters, shared)
 
 FUNCTION void fetch_early(const context *self, GLOBAL const void *address)
 {

@@ -82,7 +82,7 @@ typedef double real;
 typedef float real;
 #endif
 
-/* NVIDIA's OpenCL compiler keeps the copy of a large struct in memory, and not in registers. */
+/* NVIDIA's OpenCL compiler keeps a large struct in memory if it is ever copied whole. */
 FUNCTION void copy_frame(struct frame *copy, const struct frame *frame)
 {
 #if HAS_PTX && !defined(__CUDACC__)

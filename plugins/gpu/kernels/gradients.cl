@@ -53,7 +53,8 @@ FUNCTION scaled join(const context *self, struct step edge, u32 pattern, bool wi
 /* Each edge has `shares` groups, and each group a record. */
 KERNEL(edge_derivatives, PLAIN_THREADS)
 {
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     const u32 patterns = self.frame.patterns, shares = self.frame.shares;
     const u32 index = group_index() / shares;
     const struct step edge = steps_of(&self)[index];
@@ -123,7 +124,8 @@ FUNCTION void add_cross_products(const context *self, struct step edge, u32 cate
 /* Group g fills table g + 1 of the work area, from its share of all edges' blocks of patterns. */
 KERNEL(cross_products, PLAIN_THREADS)
 {
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     const u32 patterns = self.frame.patterns, entries = self.frame.states * self.frame.states;
     const u32 blocks = (patterns + thread_count() - 1) / thread_count();
     GLOBAL wide *table = work_area(&self) + (u64)(group_index() + 1) * entries;
@@ -150,7 +152,8 @@ KERNEL(cross_products, PLAIN_THREADS)
 /* Table 0 of the work area becomes the sum of the `shares` tables after it. */
 KERNEL(sum_tables, PLAIN_THREADS)
 {
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     const u32 entries = self.frame.states * self.frame.states;
     GLOBAL wide *tables = work_area(&self);
 

@@ -84,7 +84,8 @@ FUNCTION tile exponential_tile(const context *self, struct recipe recipe, tile_j
 /* Where a series needs more than its sum, finish_series comes after this. */
 KERNEL(build_matrices, PLAIN_THREADS)
 {
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     const u32 states = self.frame.states;
     const u64 jobs = (u64)self.frame.recipe_count * self.frame.categories * parts_of_matrix(&self);
 
@@ -127,7 +128,8 @@ FUNCTION real combined_entry(const context *self, struct step step, u32 category
 /* The steps are independent of each other. */
 KERNEL(combine_matrices, PLAIN_THREADS)
 {
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     const u32 states = self.frame.states;
     const u64 jobs = (u64)self.frame.step_count * self.frame.categories * parts_of_matrix(&self);
 

@@ -78,7 +78,8 @@ FUNCTION void store_recipes(const context *self, bool may_have_pairs)
 
 KERNEL(build_small_matrices, PLAIN_THREADS)
 {
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     store_recipes(&self, true);
 }
 

@@ -108,7 +108,8 @@ FUNCTION void extend_column(const context *self, jump_system system, u32 power, 
 KERNEL(prepare_powers, PLAIN_THREADS)
 {
 #if GPU_DOUBLES
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     const jump_system system = jumps_at(&self, self.frame.latest_eigen);
     fetch_for_group(&self, system.jumps, wide_square_length(&self));
     for (u32 power = self.frame.first_power; power < self.frame.power_count; power++) {

@@ -71,7 +71,8 @@ FUNCTION void store_square(const context *self, u32 matrix, u32 category,
 KERNEL(finish_series, PLAIN_THREADS)
 {
 #if GPU_DOUBLES
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     const u32 categories = self.frame.categories, entries = wide_square_length(&self);
     GLOBAL double *square = work_area(&self) + (u64)group_index() * 2 * entries;
     GLOBAL double *spare = square + entries;

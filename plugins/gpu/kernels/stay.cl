@@ -144,7 +144,8 @@ FUNCTION bool await_plan(context *self)
 
 KERNEL(stay, WALK_BOUNDS)
 {
-    context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     do
         walk_plan(&self);
     while (await_plan(&self));

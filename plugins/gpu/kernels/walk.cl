@@ -77,7 +77,8 @@ EXACT_GROUP(TENSOR_THREADS)
 #endif
 KERNEL(walk, WALK_BOUNDS)
 {
-    const context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     walk_plan(&self);
 }
 
@@ -89,7 +90,8 @@ KERNEL(walk, WALK_BOUNDS)
 #define STREAM_BOUNDS STREAM_THREADS, 4
 KERNEL(stream, STREAM_BOUNDS)
 {
-    context self = OPEN_CONTEXT();
+    context self;
+    OPEN_CONTEXT(&self);
     self.streams = true;
     self.frame.tracks = 1;
     self.frame.slots = self.frame.categories;

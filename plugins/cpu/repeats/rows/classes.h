@@ -59,6 +59,15 @@ struct class_map *classes_for_data(struct class_cache *cache, const row_index *c
 struct class_map *classes_join(struct class_cache *cache, const struct class_map *left,
                                const struct class_map *right, void *scratch);
 
+/* Whether `map` was last used as the join of these two. That is far quicker than looking for it. */
+static inline bool classes_were_joined(const struct class_map *map, const struct class_map *left,
+                                       const struct class_map *right)
+{
+    const int left_side = left->serial > right->serial;
+    return map->child_rows[0] && map->paired[left_side] == left->serial &&
+           map->paired[!left_side] == right->serial;
+}
+
 /* Class k of their join is made of rows child_rows[0][k] and [1][k], good until the next call. */
 void classes_child_rows(const struct class_cache *cache, struct class_map *join,
                         const struct class_map *left, const struct class_map *right,

@@ -29,11 +29,14 @@ static struct rows *propagate_noted_chain(const struct visit *visit, const struc
     return propagate_chain(visit, &chain);
 }
 
+/* `old` is NULL, or what take_old_product gave. */
 static struct rows *compute_edge_product(const struct visit *visit, struct buffer *source,
-                                         const struct matrix *matrix)
+                                         const struct matrix *matrix, struct rows *old)
 {
     struct rows *rows = NULL;
-    if (source->trunk && source->trunk->ends_chain && matrix->lift == 0)
+    if (old)
+        rows = propagate_over(visit, old, source->factors[0], source->factors[1], matrix);
+    else if (source->trunk && source->trunk->ends_chain && matrix->lift == 0)
         rows = propagate_noted_chain(visit, source->trunk, matrix);
     else if (resolve_buffer(visit, source))
         rows = propagate_factors(visit, source->factors[0], source->factors[1], matrix);
@@ -52,7 +55,22 @@ struct rows *edge_product(const struct visit *visit, int32_t buffer, int32_t mat
 {
     struct buffer *source = &visit->segment->buffers[buffer];
     struct rows *rows = find_edge_product(source, &visit->matrices[matrix]);
-    return rows ? rows : compute_edge_product(visit, source, &visit->matrices[matrix]);
+    return rows ? rows : compute_edge_product(visit, source, &visit->matrices[matrix], NULL);
+}
+
+/* A chain mostly computes the same clades again, so the old value has rows of the right classes. */
+static inline struct rows *take_old_product(struct segment *segment, struct buffer *destination,
+                                            const struct buffer *source)
+{
+    for (int f = 0; f < 2 && source->factors[0] && !source->trunk; f++) {
+        struct rows *old = destination->factors[f];
+        if (rows_can_take(old, source->factors[0], source->factors[1])) {
+            destination->factors[f] = NULL;
+            rows_reset(segment, old);
+            return old;
+        }
+    }
+    return NULL;
 }
 
 bool run_postorder(const struct visit *visit, const struct task *task)
@@ -66,12 +84,16 @@ bool run_postorder(const struct visit *visit, const struct task *task)
     /* The old value may hold a product that is still wanted; the rest of it makes room. */
     struct rows *found[2] = {find_edge_product(children[0], matrices[0]),
                              find_edge_product(children[1], matrices[1])};
+    struct rows *old[2] = {found[0] ? NULL : take_old_product(segment, destination, children[0]),
+                           found[1] ? NULL : take_old_product(segment, destination, children[1])};
     buffer_assign(segment, destination, found[0], found[1]);
     for (int side = 0; side < 2; side++) {
         if (found[side])
             continue;
-        destination->factors[side] = compute_edge_product(visit, children[side], matrices[side]);
+        destination->factors[side] =
+            compute_edge_product(visit, children[side], matrices[side], old[side]);
         if (!destination->factors[side]) {
+            rows_release(segment, side == 0 ? old[1] : NULL);
             buffer_assign(segment, destination, NULL, NULL);
             return false;
         }

@@ -168,16 +168,13 @@ struct class_map *join_maps(const struct visit *visit, struct class_map *first,
     return join;
 }
 
-struct rows *propagate_factors(const struct visit *visit, const struct rows *first,
-                               const struct rows *second, const struct matrix *matrix)
+/* Takes over `rows`, which have the classes of the factors' join. */
+static inline struct rows *fill_with_product(const struct visit *visit, struct rows *rows,
+                                             const struct rows *first, const struct rows *second,
+                                             const row_index *child_rows[2],
+                                             const struct matrix *matrix)
 {
     struct segment *segment = visit->segment;
-    const row_index *child_rows[2];
-    struct rows *rows = rows_create(
-        segment, join_maps(visit, first->classes, second ? second->classes : NULL, child_rows));
-    if (!rows)
-        return NULL;
-
     struct product product;
     product.count = second ? 2 : 1;
     product.factors[0] = (struct factor){rows_values(first), first->exponents, child_rows[0]};
@@ -192,4 +189,24 @@ struct rows *propagate_factors(const struct visit *visit, const struct rows *fir
 
     rows_inherit_reach(segment, rows, first->reach + (second ? second->reach : 0));
     return rows;
+}
+
+struct rows *propagate_factors(const struct visit *visit, const struct rows *first,
+                               const struct rows *second, const struct matrix *matrix)
+{
+    const row_index *child_rows[2];
+    struct rows *rows =
+        rows_create(visit->segment,
+                    join_maps(visit, first->classes, second ? second->classes : NULL, child_rows));
+    return rows ? fill_with_product(visit, rows, first, second, child_rows, matrix) : NULL;
+}
+
+struct rows *propagate_over(const struct visit *visit, struct rows *old, const struct rows *first,
+                            const struct rows *second, const struct matrix *matrix)
+{
+    const row_index *child_rows[2] = {visit->segment->classes.distinct.class_of_pattern, NULL};
+    if (second)
+        classes_child_rows(&visit->segment->classes, old->classes, first->classes, second->classes,
+                           child_rows);
+    return fill_with_product(visit, old, first, second, child_rows, matrix);
 }

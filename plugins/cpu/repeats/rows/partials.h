@@ -44,6 +44,19 @@ struct class_map *join_maps(const struct visit *visit, struct class_map *first,
 struct rows *propagate_factors(const struct visit *visit, const struct rows *first,
                                const struct rows *second, const struct matrix *matrix);
 
+/* Whether `old`, which may be NULL, can be overwritten with such a product. */
+static inline bool rows_can_take(const struct rows *old, const struct rows *first,
+                                 const struct rows *second)
+{
+    return old && old->references == 1 &&
+           (second ? classes_were_joined(old->classes, first->classes, second->classes)
+                   : old->classes == first->classes);
+}
+
+/* As propagate_factors, in such rows once they are reset. It takes over the reference to them. */
+struct rows *propagate_over(const struct visit *visit, struct rows *old, const struct rows *first,
+                            const struct rows *second, const struct matrix *matrix);
+
 /* Fills `out` with matrix x product. `states`, if not NULL, has the state of each item. */
 bool propagate(const struct visit *visit, const struct product *product, const int32_t *states,
                const struct matrix *matrix, struct rows *out);

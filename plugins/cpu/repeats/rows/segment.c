@@ -24,6 +24,12 @@ static size_t exponent_bytes(const struct segment *segment, const struct rows *r
     return state_bytes(rows) * segment->engine->geometry.categories;
 }
 
+static void start_rows(struct rows *rows, struct class_map *classes)
+{
+    *rows = (struct rows){
+        .classes = classes, .references = 1, .unknown_row = -1, .reach = EXPONENT_STEP};
+}
+
 struct rows *rows_create(struct segment *segment, struct class_map *classes)
 {
     if (!classes)
@@ -33,8 +39,7 @@ struct rows *rows_create(struct segment *segment, struct class_map *classes)
         classes_release(&segment->classes, classes);
         return NULL;
     }
-    *rows = (struct rows){
-        .classes = classes, .references = 1, .unknown_row = -1, .reach = EXPONENT_STEP};
+    start_rows(rows, classes);
     return rows;
 }
 
@@ -56,10 +61,8 @@ void rows_measure_reach(const struct segment *segment, struct rows *rows)
     rows->reach = limit_exponents(segment->engine, rows_values(rows), rows->exponents, count);
 }
 
-void rows_release(struct segment *segment, struct rows *rows)
+static inline void drop_attachments(struct segment *segment, struct rows *rows)
 {
-    if (!rows || --rows->references > 0)
-        return;
     if (rows->link) {
         *rows->link = rows->next;
         if (rows->next)
@@ -69,6 +72,19 @@ void rows_release(struct segment *segment, struct rows *rows)
         pool_give(&segment->pool, rows->exponents, exponent_bytes(segment, rows));
     if (rows->states)
         pool_give(&segment->pool, rows->states, state_bytes(rows));
+}
+
+void rows_reset(struct segment *segment, struct rows *rows)
+{
+    drop_attachments(segment, rows);
+    start_rows(rows, rows->classes);
+}
+
+void rows_release(struct segment *segment, struct rows *rows)
+{
+    if (!rows || --rows->references > 0)
+        return;
+    drop_attachments(segment, rows);
     struct class_map *classes = rows->classes;
     pool_give(&segment->pool, rows, value_bytes(segment, classes));
     classes_release(&segment->classes, classes);

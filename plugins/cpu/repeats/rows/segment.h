@@ -78,6 +78,9 @@ static inline struct rows *rows_retain(struct rows *rows)
 
 void rows_release(struct segment *segment, struct rows *rows);
 
+/* Makes rows that only the caller holds as rows_create returns them. */
+void rows_reset(struct segment *segment, struct rows *rows);
+
 static inline struct span span_at(const struct segment *segment, size_t first)
 {
     return span_of(segment->engine, first, segment->first_position + first,
