@@ -122,14 +122,14 @@ static size_t next_slab_bytes(const struct pool *pool, size_t least)
     const size_t overhead = HUGE_PAGE_BYTES - HUGE_ALLOCATION_BYTES;
     if (pool->slab_bytes + least < HUGE_POOL_BYTES)
         return round_up(least + FIRST_SLAB_BYTES + pool->slab_bytes / 4, VECTOR_ALIGNMENT);
-    return round_up(least + overhead + pool->slab_bytes / 8, HUGE_PAGE_BYTES) - overhead;
+    return round_up(least + overhead + pool->slab_bytes / 64, HUGE_PAGE_BYTES) - overhead;
 }
 
 static __attribute__((noinline)) void *take_after_growing(struct pool *pool,
                                                           struct size_class class)
 {
     void *memory = NULL;
-    if (pool->given_bytes > pool->slab_bytes / 4) {
+    if (pool->given_bytes > pool->slab_bytes / 16) {
         join_spares(pool);
         memory = split_spare(pool, class);
     }
