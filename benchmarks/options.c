@@ -26,6 +26,7 @@ enum {
     ALIGNMENT = 256,
     TREE,
     MODEL,
+    PROFILES,
     TYPE,
     REPLAY,
     TAXA,
@@ -55,6 +56,7 @@ static const struct option known_options[] = {
     {"alignment", required_argument, NULL, ALIGNMENT},
     {"tree", required_argument, NULL, TREE},
     {"model", required_argument, NULL, MODEL},
+    {"profiles", required_argument, NULL, PROFILES},
     {"type", required_argument, NULL, TYPE},
     {"replay", required_argument, NULL, REPLAY},
     {"taxa", required_argument, NULL, TAXA},
@@ -91,6 +93,7 @@ static const char help[] =
     "  --tree FILE        Newick or NEXUS (default: build a quick one)\n"
     "  --model SPEC       as in IQ-TREE, such as 'HKY{4}+F+I{0.1}+G4{0.5}', LG+G4, GY or\n"
     "                     a PAML matrix file (default: a usual one for the data)\n"
+    "  --profiles FILE    make the model a mixture of these frequencies, as in C60\n"
     "  --type TYPE        DNA, AA, MORPH, CODON, or CODONn for genetic code n\n"
     "                     (default: from the model and the file)\n"
     "  --replay FILE      in place of these, the calls that hmsx-run --record wrote\n"
@@ -223,6 +226,9 @@ static void apply_option(struct options *options, int code, const char *argument
     case TREE:
         options->tree_path = parse_name(code, optarg);
         break;
+    case PROFILES:
+        options->profiles_path = parse_name(code, optarg);
+        break;
     case MODEL:
         if (options->model != NULL)
             REFUSE("--%s is given twice; put the model in quotes, or the shell takes its braces",
@@ -307,10 +313,10 @@ static void apply_option(struct options *options, int code, const char *argument
 /* An option that would be ignored is refused, so that nobody believes it had an effect. */
 static void refuse_conflicts(const bool *given)
 {
-    static const int conflicts[][2] = {{ALIGNMENT, TAXA},        {ALIGNMENT, SITES},
-                                       {ALIGNMENT, STATES},      {ALIGNMENT, BRANCH_LENGTH},
-                                       {ALIGNMENT, RANDOM_TIPS}, {TREE, TAXA},
-                                       {SPLIT, AGAINST},         {SPLIT, ALONE}};
+    static const int conflicts[][2] = {
+        {PROFILES, AGAINST}, {ALIGNMENT, TAXA},          {ALIGNMENT, SITES},
+        {ALIGNMENT, STATES}, {ALIGNMENT, BRANCH_LENGTH}, {ALIGNMENT, RANDOM_TIPS},
+        {TREE, TAXA},        {SPLIT, AGAINST},           {SPLIT, ALONE}};
     for (size_t i = 0; i < COUNT_OF(conflicts); i++)
         if (given[conflicts[i][0]] && given[conflicts[i][1]])
             REFUSE("--%s cannot be combined with --%s", option_name(conflicts[i][0]),
@@ -318,7 +324,7 @@ static void refuse_conflicts(const bool *given)
 
     static const int not_for_replays[] = {ALIGNMENT, TREE,   MODEL,         TYPE,        TAXA,
                                           SITES,     STATES, BRANCH_LENGTH, RANDOM_TIPS, SEED,
-                                          WORK,      WANDER, CHECK,         SPLIT};
+                                          WORK,      WANDER, CHECK,         SPLIT,       PROFILES};
     for (size_t i = 0; i < COUNT_OF(not_for_replays); i++)
         if (given[REPLAY] && given[not_for_replays[i]])
             REFUSE("--replay cannot be combined with --%s", option_name(not_for_replays[i]));

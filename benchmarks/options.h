@@ -15,7 +15,7 @@ enum { MAX_CHOICES = 32 };
 
 /* What was not given is NULL or 0, unless it has a default. */
 struct options {
-    const char *alignment_path, *tree_path, *model, *replay_path;
+    const char *alignment_path, *tree_path, *model, *profiles_path, *replay_path;
     enum data_type type;
     struct genetic_code code;
 

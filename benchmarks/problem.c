@@ -70,9 +70,22 @@ static void raise_rounded_lengths(struct problem *problem, struct read_tree *fil
     read_binary_tree_free(&raised);
 }
 
+static void take_profiles(struct problem *problem, const struct spec *spec,
+                          const struct alignment *alignment, const struct options *options)
+{
+    struct phylo_error error;
+    struct profiles profiles;
+    require_success(
+        read_profiles(options->profiles_path, alignment->state_count, &profiles, &error), &error);
+    require_success(
+        spec_mixture(spec, &profiles, alignment, &options->code, &problem->model, &error), &error);
+    append_text(&problem->model_text, ", with %d profiles for its frequencies", profiles.count);
+    free(profiles.items);
+}
+
 /* Without a spec, it takes the usual one for the type of data. */
 static void take_model(struct problem *problem, const struct spec *spec,
-                       const struct alignment *alignment, const struct genetic_code *code)
+                       const struct alignment *alignment, const struct options *options)
 {
     struct phylo_error error;
     struct spec usual;
@@ -80,8 +93,12 @@ static void take_model(struct problem *problem, const struct spec *spec,
         require_success(spec_parse(default_models[problem->type], &usual, &error), &error);
         spec = &usual;
     }
-    require_success(spec_model(spec, alignment, code, &problem->model, &error), &error);
     append_text(&problem->model_text, "%s", spec->text);
+    if (options->profiles_path != NULL)
+        take_profiles(problem, spec, alignment, options);
+    else
+        require_success(spec_model(spec, alignment, &options->code, &problem->model, &error),
+                        &error);
     problem->model_has_defaults = spec->has_defaults;
 }
 
@@ -117,7 +134,7 @@ static void load(struct problem *problem, const struct options *options, const s
                        ? encode_codons(&file, &options->code, &problem->alignment, &error)
                        : encode_characters(&file, &problem->alignment, &error);
     require_success(encoded, &error);
-    take_model(problem, spec, &problem->alignment, &options->code);
+    take_model(problem, spec, &problem->alignment, options);
 
     if (options->tree_path != NULL) {
         struct read_tree tree;
@@ -200,7 +217,7 @@ static void simulate(struct problem *problem, const struct options *options,
     } else {
         /* With nothing to count yet, counted frequencies are equal. */
         struct alignment nothing = {.state_count = state_count};
-        take_model(problem, spec, &nothing, &options->code);
+        take_model(problem, spec, &nothing, options);
     }
     bool drawn = options->random_tips
                      ? simulate_noise(random, state_count, taxon_count, options->site_count,
@@ -230,6 +247,10 @@ struct problem problem_create(const struct options *options)
             fail(EXIT_USAGE, "--type says %s, but %s is for %s data", data_type_name(options->type),
                  spec->family.name, data_type_name(problem.type));
     }
+
+    if (options->profiles_path != NULL && options->alignment_path == NULL &&
+        problem.type == DATA_ANY)
+        fail(EXIT_USAGE, "--profiles needs --model, --type or --alignment, to know the states");
 
     if (options->alignment_path != NULL)
         load(&problem, options, spec, &random);

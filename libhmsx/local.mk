@@ -7,7 +7,7 @@ libhmsx_libhmsx_la_SOURCES = \
 	libhmsx/backend/shape.c libhmsx/backend/shape.h \
 	libhmsx/backend/sized.h \
 	libhmsx/backend/trial.c libhmsx/backend/trial.h \
-	libhmsx/calls/buffers.c \
+	libhmsx/calls/buffers.c libhmsx/calls/buffers.h \
 	libhmsx/calls/gradients.c \
 	libhmsx/calls/handles.c libhmsx/calls/handles.h \
 	libhmsx/calls/lifecycle.c \
@@ -18,7 +18,8 @@ libhmsx_libhmsx_la_SOURCES = \
 	libhmsx/calls/operations.c \
 	libhmsx/calls/partitions.c libhmsx/calls/partitions.h \
 	libhmsx/calls/queries.h \
-	libhmsx/calls/trees.c \
+	libhmsx/calls/tips.c libhmsx/calls/tips.h \
+	libhmsx/model/adjoint.c libhmsx/model/adjoint.h \
 	libhmsx/model/analysis.c libhmsx/model/analysis.h \
 	libhmsx/model/generator.c libhmsx/model/generator.h \
 	libhmsx/model/product.c libhmsx/model/product.h \
@@ -38,6 +39,11 @@ libhmsx_libhmsx_la_SOURCES = \
 	libhmsx/process/memory_budget.c \
 	libhmsx/process/numbers.h \
 	libhmsx/process/thread_budget.c \
+	libhmsx/trees/likelihood.c \
+	libhmsx/trees/model_gradient.c \
+	libhmsx/trees/posteriors.c \
+	libhmsx/trees/tree.c libhmsx/trees/tree.h \
+	libhmsx/range/adjoints.c libhmsx/range/adjoints.h \
 	libhmsx/range/assess.c libhmsx/range/assess.h \
 	libhmsx/range/exponential.c libhmsx/range/exponential.h \
 	libhmsx/range/gradients.c libhmsx/range/gradients.h \

@@ -37,6 +37,7 @@ phylo_libanalysis_la_SOURCES = \
 	phylo/data/encoding.c phylo/data/encoding.h \
 	phylo/model/families.c phylo/model/families.h \
 	phylo/model/paml.c \
+	phylo/model/profiles.c phylo/model/profiles.h \
 	phylo/model/protein.h \
 	phylo/model/protein_tables.c \
 	phylo/model/reversible.c phylo/model/reversible.h \

@@ -66,6 +66,7 @@ clean-stage:
 include tests/team/local.mk
 include tests/planner/local.mk
 include tests/likelihood/local.mk
+include tests/trees/local.mk
 include tests/mocks/local.mk
 include tests/core/local.mk
 include tests/packaging/local.mk

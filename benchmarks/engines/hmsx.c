@@ -16,6 +16,8 @@ struct hmsx_engine {
     int node_count;
     size_t pattern_count;
     hmsx_matrix_update *updates;
+    int32_t *category_models; /* NULL unless it is a mixture. */
+    size_t category_count;
 };
 
 /* Makes a call, unless an earlier one has failed. */
@@ -35,6 +37,15 @@ static void set_weights(struct engine *engine, const double *weights)
     CALL(self, hmsx_set_pattern_weights, weights, self->pattern_count);
 }
 
+static void update_matrices(struct hmsx_engine *self, const hmsx_matrix_update *updates, int count)
+{
+    if (self->category_models != NULL)
+        CALL(self, hmsx_update_matrices_by_category, self->category_models, self->category_count,
+             updates, (size_t)count);
+    else
+        CALL(self, hmsx_update_matrices, updates, (size_t)count);
+}
+
 /* With hundreds of states, the reference takes minutes over a tree's matrices. */
 static void build_with_progress(struct hmsx_engine *self, int count)
 {
@@ -42,7 +53,7 @@ static void build_with_progress(struct hmsx_engine *self, int count)
     for (int done = 0, percent = 0; percent < PERCENT; percent++) {
         show_progress("%s: %d%%", self->base.task, percent);
         const int end = (int)((int64_t)count * (percent + 1) / PERCENT);
-        CALL(self, hmsx_update_matrices, self->updates + done, (size_t)(end - done));
+        update_matrices(self, self->updates + done, end - done);
         if (!engine_failed(&self->base))
             note(self, hmsx_flush(self->instance));
         done = end;
@@ -59,7 +70,7 @@ static double evaluate(struct engine *engine, const struct update *update)
     if (engine->task != NULL)
         build_with_progress(self, update->matrix_count);
     else
-        CALL(self, hmsx_update_matrices, self->updates, (size_t)update->matrix_count);
+        update_matrices(self, self->updates, update->matrix_count);
     CALL(self, hmsx_update_partials, update->operations, (size_t)update->operation_count);
     CALL(self, hmsx_root_log_likelihood, MODEL_SLOT, update->buffers[self->node_count - 1],
          &log_likelihood);
@@ -78,7 +89,7 @@ static void differentiate(struct engine *engine, const struct descent *descent, 
     int root = self->node_count - 1;
     size_t count = (size_t)descent->count;
     hmsx_matrix_update rate_matrix = {root, MODEL_SLOT, MODEL_SLOT, .order = 1, .length = 0};
-    CALL(self, hmsx_update_matrices, &rate_matrix, 1);
+    update_matrices(self, &rate_matrix, 1);
     CALL(self, hmsx_set_root_preorder, self->node_count + root, MODEL_SLOT);
     CALL(self, hmsx_update_preorder, descent->operations, count);
     CALL(self, hmsx_edge_derivatives, MODEL_SLOT, descent->edges, count, slopes, NULL, NULL, 0);
@@ -98,6 +109,7 @@ static void destroy(struct engine *engine)
     if (self->instance != 0)
         hmsx_destroy(self->instance);
     free(self->updates);
+    free(self->category_models);
     free(self);
 }
 
@@ -118,6 +130,12 @@ static void load_patterns(struct hmsx_engine *self, const struct alignment *alig
 
 static void load_model(struct hmsx_engine *self, const struct model *model)
 {
+    if (model->profile_count > 0) {
+        self->category_count = (size_t)model->categories;
+        self->category_models = allocate(self->category_count, sizeof *self->category_models);
+        for (int32_t category = 0; category < model->categories; category++)
+            self->category_models[category] = MODEL_SLOT + profile_of_category(model, category);
+    }
     if (!engine_failed(&self->base))
         note(self, model_load(model, self->instance, MODEL_SLOT));
 }
@@ -157,6 +175,7 @@ struct engine *hmsx_engine_create(const struct problem *problem, const struct pa
         .state_count = problem->model.states,
         .pattern_count = patterns->count,
         .category_count = problem->model.categories,
+        .model_count = problem->model.profile_count,
         .thread_limit = setup->thread_limit,
         .precision = setup->precision,
         .device = setup->device,

@@ -180,6 +180,13 @@ HMSX_API HMSX_CHECKED hmsx_status hmsx_measure(const hmsx_config *config, double
 HMSX_API HMSX_CHECKED hmsx_status hmsx_set_tip_states(hmsx_instance instance, int32_t tip,
                                                       const int32_t *states, size_t count);
 
+/**
+ * Sets a tip from N sets of states, none empty. A set is (S + 63) / 64 words, and has state s if
+ * bit s % 64 of its word s / 64 is 1.
+ */
+HMSX_API HMSX_CHECKED hmsx_status hmsx_set_tip_sets(hmsx_instance instance, int32_t tip,
+                                                    const uint64_t *sets, size_t count);
+
 /** Sets a tip from [N][S] partial likelihoods, which serve every category. */
 HMSX_API HMSX_CHECKED hmsx_status hmsx_set_tip_partials(hmsx_instance instance, int32_t tip,
                                                         const double *partials, size_t count);
@@ -200,6 +207,17 @@ HMSX_API HMSX_CHECKED hmsx_status hmsx_set_pattern_partitions(hmsx_instance inst
 /* ---- Models: four separate tables of model_count slots ---- */
 
 /**
+ * Sets a rate matrix Q from its [S][S] entries, in the same table as hmsx_set_eigen_system(). It
+ * need not be reversible, or have an eigen system. Its rows need not sum to 0: an unknown state at
+ * a tip is the sum over all states in any case.
+ *
+ * A negative rate off the diagonal counts as not finite. But one down to -1e-4 times the largest
+ * magnitude in Q is taken as it is, so that finite differences work at a rate of 0.
+ */
+HMSX_API HMSX_CHECKED hmsx_status hmsx_set_rate_matrix(hmsx_instance instance, int32_t model,
+                                                       const double *rates, size_t count);
+
+/**
  * Sets a rate matrix Q = V diag(values) W, from V and W, each [S][S] (matrix_count elements), and
  * its S eigenvalues (value_count).
  *
@@ -217,6 +235,12 @@ HMSX_API HMSX_CHECKED hmsx_status hmsx_set_eigen_system(hmsx_instance instance, 
 HMSX_API HMSX_CHECKED hmsx_status hmsx_set_frequencies(hmsx_instance instance, int32_t model,
                                                        const double *frequencies, size_t count);
 
+/** The same, from [C][S] frequencies: each category has its own. */
+HMSX_API HMSX_CHECKED hmsx_status hmsx_set_category_frequencies(hmsx_instance instance,
+                                                                int32_t model,
+                                                                const double *frequencies,
+                                                                size_t count);
+
 /** Sets the C category weights. They need not sum to 1. */
 HMSX_API HMSX_CHECKED hmsx_status hmsx_set_category_weights(hmsx_instance instance, int32_t model,
                                                             const double *weights, size_t count);
@@ -227,10 +251,19 @@ HMSX_API HMSX_CHECKED hmsx_status hmsx_set_category_rates(hmsx_instance instance
 
 /* ---- Whole trees ----
  *
- * A rooted binary tree has node_count = 2 * tip_count - 1 nodes, tips first, the others in any
- * order. parents[i] is the parent of node i, or HMSX_NONE at the root, and lengths[i] the branch
- * above it (ignored at the root). `model` is the slot used in all four tables. Node i is computed
- * into buffer i with matrix i. */
+ * A tree has node_count nodes, tips first, the others in any order. parents[i] is the parent of
+ * node i, or HMSX_NONE at the root, and lengths[i] the branch above it (ignored at the root). An
+ * inner node has two children or more, so an unrooted tree is given with three at its root.
+ *
+ * `model` is the slot used in all four tables. Node i is computed into buffer i with matrix i. Any
+ * tree takes B = 2 * tip_count - 1 of each, as a binary one does. */
+
+/**
+ * Makes a mixture: in whole-tree calls with slot `model`, category c takes its Q from slot
+ * models[c]. A count of 0, in place of C, undoes it.
+ */
+HMSX_API HMSX_CHECKED hmsx_status hmsx_set_category_models(hmsx_instance instance, int32_t model,
+                                                           const int32_t *models, size_t count);
 
 HMSX_API HMSX_CHECKED hmsx_status hmsx_tree_log_likelihood(hmsx_instance instance, int32_t model,
                                                            const int32_t *parents,
@@ -239,12 +272,53 @@ HMSX_API HMSX_CHECKED hmsx_status hmsx_tree_log_likelihood(hmsx_instance instanc
 
 /**
  * Also gives gradient[i], the derivative of the log-likelihood by lengths[i] (0 at the root), in
- * time linear in the tree. Node i's pre-order partials go into buffer node_count + i.
+ * time linear in the tree. Node i's pre-order partials go into buffer B + i, as they do in the
+ * calls that follow.
  */
 HMSX_API HMSX_CHECKED hmsx_status hmsx_tree_gradient(hmsx_instance instance, int32_t model,
                                                      const int32_t *parents, const double *lengths,
                                                      size_t node_count, double *log_likelihood,
                                                      double *gradient);
+
+/** Arrays for derivatives of the log-likelihood. Each may be NULL, with a count of 0. */
+typedef struct hmsx_gradients {
+    size_t size;
+    double *lengths; /**< [node_count], with 0 at the root. */
+    size_t length_count;
+    double *rate_matrix; /**< [C][S][S], by each category's Q; or [S][S], their sum. */
+    size_t rate_matrix_count;
+    double *frequencies; /**< [C][S], by each category's; or [S], their sum. */
+    size_t frequency_count;
+    double *category_rates; /**< [C] */
+    size_t category_rate_count;
+    double *category_weights; /**< [C] */
+    size_t category_weight_count;
+} hmsx_gradients;
+
+/**
+ * Gives the log-likelihood and its exact derivatives. Each entry is varied alone, those on Q's
+ * diagonal too. A Q that was set as an eigen system must be a rate matrix whose rows sum to 0. If
+ * the log-likelihood is minus infinity, the derivatives are NaN.
+ */
+HMSX_API HMSX_CHECKED hmsx_status hmsx_tree_model_gradient(hmsx_instance instance, int32_t model,
+                                                           const int32_t *parents,
+                                                           const double *lengths, size_t node_count,
+                                                           double *log_likelihood,
+                                                           const hmsx_gradients *gradients);
+
+/**
+ * Writes [N][C] probabilities: of each category, given each pattern. The tree needs two tips or
+ * more. An impossible pattern gets NaN, and gives HMSX_ERROR_NOT_FINITE unless its weight is 0.
+ */
+HMSX_API HMSX_CHECKED hmsx_status hmsx_tree_category_posteriors(
+    hmsx_instance instance, int32_t model, const int32_t *parents, const double *lengths,
+    size_t node_count, double *posteriors, size_t count);
+
+/** The same for the states at some nodes, which may be tips: [chosen_count][N][S]. */
+HMSX_API HMSX_CHECKED hmsx_status
+hmsx_tree_state_posteriors(hmsx_instance instance, int32_t model, const int32_t *parents,
+                           const double *lengths, size_t node_count, const int32_t *chosen,
+                           size_t chosen_count, double *posteriors, size_t count);
 
 /* ---- Matrices: [C][S][S], from the parent's state (row) to the child's (column) ---- */
 

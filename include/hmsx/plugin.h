@@ -28,7 +28,10 @@
 extern "C" {
 #endif
 
-/** A plugin with a higher number is skipped. With 1, its table ends before `sizes`. */
+/**
+ * A plugin with a higher number is skipped. With 1, its table ends before `sizes`, and it is given
+ * no model that came later. The library answers a query of adjoints for it.
+ */
 #define HMSX_PLUGIN_ABI 2
 
 /** The library's services. The pointer is good for the life of the process. */
@@ -95,6 +98,7 @@ typedef struct hmsx_vector {
     const double *values;
 } hmsx_vector;
 
+/** Of a Q that the client gave directly, only the version is set. Its generator has `jumps`. */
 typedef struct hmsx_eigen_system {
     uint64_t version;
     const double *vectors, *inverse; /**< [S][S] */
@@ -106,13 +110,18 @@ typedef struct hmsx_eigen_system {
 typedef struct hmsx_generator {
     /** V W is the identity but for rounding. So exp(Q d) is I + V (exp(values d) - 1) W. */
     int32_t inverts;
-    /** Q, [S][S], with no negative entry off the diagonal; NULL if the system is of no such Q. */
+    /**
+     * Q, [S][S]; NULL if the system is of no rate matrix. No entry off the diagonal is negative,
+     * but for the slight ones that hmsx_set_rate_matrix() allows.
+     */
     const double *rates;
-    /** I + Q / speed, [S][S], with no negative entry; NULL unless some rate is exactly 0. */
+    /** I + Q / speed, [S][S]; NULL unless some rate is exactly 0, or Q was given directly. */
     const double *jumps;
     double speed;
     /** [S], with `rates`: not 0 where that row of exp(Q d) sums to 1 at every distance. */
     const uint8_t *conserving;
+    /** With `jumps`: from any state to any other, the product of some route's is this or more. */
+    double least_route;
 } hmsx_generator;
 
 typedef struct hmsx_models {
@@ -121,6 +130,8 @@ typedef struct hmsx_models {
     const hmsx_vector *category_rates; /**< One more slot, at model_count, holds rates of 1. */
     hmsx_vector pattern_weights;
     const hmsx_generator *generators; /**< One for each of the eigens. */
+    /** For each slot of frequencies: how far apart two categories' lie. It is S, or 0 if shared. */
+    const size_t *frequency_steps;
 } hmsx_models;
 
 /* ---- Plans ----
@@ -196,6 +207,30 @@ typedef struct hmsx_cross_product_query {
     double *table; /**< [S][S], overwritten. */
 } hmsx_cross_product_query;
 
+/** A node's post-order buffer, and the operation that has computed its pre-order one. */
+typedef struct hmsx_adjoint_edge {
+    int32_t postorder;
+    hmsx_preorder_operation above;
+} hmsx_adjoint_edge;
+
+/**
+ * The log-likelihood's derivatives by the entries of each edge's matrix, and by the frequencies,
+ * but for each category's weight as a factor. A pattern's share is its weight over its likelihood,
+ * which is sum_c w[c] (pre . post) at the root, and the same at any of the edges' nodes.
+ *
+ *     tables[edge][c][j][i] = sum of share * parent[i] * (sibling_matrix x sibling)[i] * post[j]
+ *     root[c][j]            = sum of share * post[j], at the root
+ *
+ * An unknown state is all ones. The sums go over all partitions that have patterns. The library
+ * computes a table again if it is not finite.
+ */
+typedef struct hmsx_adjoint_query {
+    int32_t weights, root_postorder, root_preorder;
+    const hmsx_adjoint_edge *edges;
+    size_t edge_count;
+    double *tables, *root; /**< Overwritten. */
+} hmsx_adjoint_query;
+
 typedef struct hmsx_plan {
     const hmsx_models *models;
     const hmsx_matrix_step *matrices; /**< Independent of each other. */
@@ -208,7 +243,8 @@ typedef struct hmsx_plan {
     size_t likelihood_count;
     const hmsx_derivative_query *derivatives;       /**< Or NULL. */
     const hmsx_cross_product_query *cross_products; /**< Or NULL. */
-    const hmsx_series *series; /**< [matrix_count][C]; NULL if all would have 0 terms. */
+    const hmsx_series *series;          /**< [matrix_count][C]; NULL if all would have 0 terms. */
+    const hmsx_adjoint_query *adjoints; /**< Or NULL. */
 } hmsx_plan;
 
 /* ---- The plugin ---- */

@@ -16,6 +16,7 @@
 #define FIRST_CONFIG_SIZE SIZE_THROUGH(hmsx_config, kernel)
 #define FIRST_DETAILS_SIZE SIZE_THROUGH(hmsx_details, thread_count)
 #define FIRST_DEVICE_INFO_SIZE SIZE_THROUGH(hmsx_device_info, features)
+#define FIRST_GRADIENTS_SIZE SIZE_THROUGH(hmsx_gradients, category_weight_count)
 #define FIRST_PLUGIN_INFO_SIZE SIZE_THROUGH(hmsx_plugin_info, loaded)
 
 static inline size_t size_of_struct(const void *pointer)

@@ -1,12 +1,14 @@
 /* Setting and reading whole buffers. */
+#include "buffers.h"
+
 #include "common/alike.h"
 #include "common/magnitude.h"
 #include "handles.h"
 #include "libhmsx/plan/queue.h"
 #include "libhmsx/process/numbers.h"
+#include "queries.h"
 
 #include <float.h>
-#include <inttypes.h>
 
 static size_t row_count(const instance *self)
 {
@@ -19,11 +21,7 @@ static void taint_buffer(instance *self, int32_t buffer, taint cause)
         buffer_record(self, buffer, partition)->mark = cause;
 }
 
-/*
- * Hands data to the plugin; NULL data means that there was no memory to prepare it. A failure
- * taints the buffer, or a caller that ignores the status would compute with the old values.
- */
-static hmsx_status store(instance *self, int32_t buffer, hmsx_buffer_form form, const void *data)
+hmsx_status store_buffer(instance *self, int32_t buffer, hmsx_buffer_form form, const void *data)
 {
     TRY(queue_settle_buffer(self, buffer));
     hmsx_status status =
@@ -32,28 +30,6 @@ static hmsx_status store(instance *self, int32_t buffer, hmsx_buffer_form form, 
     if (status == HMSX_OK && buffer < self->shape.tip_count)
         self->holds_states[buffer] = form == HMSX_BUFFER_STATES;
     return status;
-}
-
-static hmsx_status set_tip_states(instance *self, int32_t tip, const int32_t *states, size_t count)
-{
-    TRY(check_index("tip", tip, self->shape.tip_count));
-    TRY(check_array("states", states, count, self->shape.pattern_count, "patterns"));
-    for (size_t pattern = 0; pattern < count; pattern++)
-        if (states[pattern] < HMSX_MISSING)
-            return REFUSE("states[%zu] is %" PRId32 "; it must be 0 or more, or -1 if unknown",
-                          pattern, states[pattern]);
-
-    int32_t unknown = self->shape.state_count;
-    int32_t *plain = scratch_get(&self->call_space, count * sizeof *plain);
-    for (size_t pattern = 0; plain && pattern < count; pattern++)
-        plain[pattern] = (uint32_t)states[pattern] < (uint32_t)unknown ? states[pattern] : unknown;
-    return store(self, tip, HMSX_BUFFER_STATES, plain);
-}
-
-hmsx_status hmsx_set_tip_states(hmsx_instance handle, int32_t tip, const int32_t *states,
-                                size_t count)
-{
-    RETURN_CALL(handle, set_tip_states, tip, states, count);
 }
 
 static int32_t partition_of_row(const instance *self, size_t row)
@@ -66,12 +42,12 @@ static hmsx_status store_partials(instance *self, int32_t buffer, hmsx_buffer_fo
 {
     const size_t states = self->shape.state_count;
     if (all_finite(partials, rows_to_examine(partials, count / states, states) * states))
-        return store(self, buffer, form, partials);
+        return store_buffer(self, buffer, form, partials);
 
     double *finite = budget_allocate(count, sizeof *finite);
     for (size_t i = 0; finite && i < count; i++)
         finite[i] = isfinite(partials[i]) ? partials[i] : 0;
-    hmsx_status status = store(self, buffer, form, finite);
+    hmsx_status status = store_buffer(self, buffer, form, finite);
     budget_free(finite);
     TRY(status);
 
@@ -180,8 +156,8 @@ static void finish_rows(const instance *self, int32_t buffer, taint *causes, dou
         scale_by_power_of_two(&partials[row * states], states, exponents[row]);
 }
 
-static hmsx_status get_partials(instance *self, int32_t buffer, double *partials, size_t count,
-                                int32_t *exponents, size_t exponent_count)
+hmsx_status get_partials(instance *self, int32_t buffer, double *partials, size_t count,
+                         int32_t *exponents, size_t exponent_count)
 {
     size_t rows = row_count(self), partition_count = self->partition_count;
     bool true_values = !exponents;

@@ -2,6 +2,7 @@
 #include "handles.h"
 #include "libhmsx/plan/steps.h"
 #include "libhmsx/process/numbers.h"
+#include "queries.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -78,8 +79,8 @@ static hmsx_status record_by_category(instance *self, const int32_t *eigens, siz
     return HMSX_OK;
 }
 
-static hmsx_status update_by_category(instance *self, const int32_t *eigens, size_t category_count,
-                                      const hmsx_matrix_update *updates, size_t count)
+hmsx_status update_by_category(instance *self, const int32_t *eigens, size_t category_count,
+                               const hmsx_matrix_update *updates, size_t count)
 {
     TRY(check_array("eigens", eigens, category_count, self->shape.category_count, "categories"));
     taint eigen_cause = 0;

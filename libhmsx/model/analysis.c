@@ -61,6 +61,26 @@ static double start_depth(const generator *self)
     return depth;
 }
 
+static void note_rates(generator *self, const recovery *found)
+{
+    self->view.rates = self->rates;
+    self->view.speed = found->speed;
+    self->view.conserving = self->conserving;
+    self->loss = found->loss;
+    self->gain = found->gain;
+    self->least_jump = fmax(fmin(found->least_rate / found->speed, 1), DBL_MIN);
+}
+
+static void prepare_jumps(generator *self)
+{
+    self->is_connected = true;
+    self->most_hops = 1;
+    fill_jumps(self);
+    follow_routes(self, self->working_space);
+    series_prepare(self);
+    self->view.least_route = self->is_connected ? pow(self->least_jump, self->most_hops) : 0;
+}
+
 void generator_analyse(generator *self)
 {
     const size_t states = self->states;
@@ -74,21 +94,25 @@ void generator_analyse(generator *self)
         return;
     }
 
-    self->view.rates = self->rates;
-    self->view.speed = found.speed;
-    self->view.conserving = self->conserving;
-    self->loss = found.loss;
-    self->gain = found.gain;
-    self->least_jump = fmax(fmin(found.least_rate / found.speed, 1), DBL_MIN);
+    note_rates(self, &found);
     if (found.loss == 0 && found.gain == 0)
         settle_eigenvalues(self);
     else if (!found.has_zeros)
         memset(self->conserving, 0, states);
 
-    if (found.has_zeros && found.speed > 0) {
-        fill_jumps(self);
-        follow_routes(self, self->working_space);
-        series_prepare(self);
-    }
+    if (found.has_zeros && found.speed > 0)
+        prepare_jumps(self);
     self->start_depth = start_depth(self);
+}
+
+bool generator_adopt(generator *self)
+{
+    const recovery found = adopt_rates(self);
+    if (!found.has_rates)
+        return false;
+    self->view = (hmsx_generator){.inverts = true};
+    note_rates(self, &found);
+    prepare_jumps(self);
+    self->start_depth = start_depth(self);
+    return true;
 }

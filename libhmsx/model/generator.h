@@ -1,5 +1,6 @@
 /*
- * An eigen system, with all that the library derives from it, once for every plugin.
+ * An eigen system or a rate matrix, with all that the library derives from it, once for every
+ * plugin.
  *
  * An entry of V exp(L d) W has an absolute error near 1e-16, which drowns a probability that is 0
  * or tiny. So the library recovers the rate matrix Q, and tells plugins how to do better.
@@ -9,12 +10,14 @@
 
 #include <hmsx/plugin.h>
 #include <stdbool.h>
+#include <string.h>
 
 /* Its arrays follow it. It does not change while anything but its slot refers to it. */
 typedef struct generator {
     size_t references, states;
     double *vectors, *inverse, *real, *imaginary; /* As the client gave them, in one stretch. */
     bool is_complex;
+    bool is_direct; /* The client gave Q itself, which `vectors` holds. There is no eigen system. */
     void *working_space; /* For generator_analyse(). */
 
     /* The rest is set by generator_analyse(). */
@@ -38,6 +41,11 @@ static inline generator *generator_retain(generator *self)
 {
     self->references++;
     return self;
+}
+
+static inline bool generator_conserves(const generator *self)
+{
+    return self->view.rates && !memchr(self->conserving, 0, self->states);
 }
 
 /* Accepts NULL. */

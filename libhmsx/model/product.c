@@ -75,3 +75,49 @@ void multiply_squares(const double *a, const double *b, size_t size, double *out
     else
         multiply_in_tiles(a, b, size, out);
 }
+
+/* ---- One array against many ---- */
+
+INLINE void dot_and_spread_in_vectors(const double *values, size_t length, const double *rows,
+                                      const double *weights, size_t count, double *dots,
+                                      double *sums)
+{
+    typedef vector unaligned __attribute__((aligned(sizeof(double))));
+    const unaligned *given = (const unaligned *)values;
+    for (size_t k = 0; k < count; k++) {
+        const unaligned *row = (const unaligned *)(rows + k * length);
+        unaligned *sum = (unaligned *)(sums + k * length);
+        const double weight = weights[k];
+        vector even = {0}, odd = {0};
+        for (size_t v = 0; v < length / LANES; v += 2) {
+            const vector first = given[v], second = given[v + 1];
+            even += first * row[v];
+            odd += second * row[v + 1];
+            sum[v] += weight * first;
+            sum[v + 1] += weight * second;
+        }
+        even += odd;
+        dots[k] = (even[0] + even[2]) + (even[1] + even[3]);
+    }
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2,fma"))) static void
+dot_and_spread_in_avx2(const double *values, size_t length, const double *rows,
+                       const double *weights, size_t count, double *dots, double *sums)
+{
+    dot_and_spread_in_vectors(values, length, rows, weights, count, dots, sums);
+}
+#endif
+
+void dot_and_spread(const double *values, size_t length, const double *rows, const double *weights,
+                    size_t count, double *dots, double *sums)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        dot_and_spread_in_avx2(values, length, rows, weights, count, dots, sums);
+        return;
+    }
+#endif
+    dot_and_spread_in_vectors(values, length, rows, weights, count, dots, sums);
+}

@@ -21,4 +21,11 @@ static inline double dot_product(const double *a, const double *b, size_t count)
 /* out = a x b, each [size][size]. */
 void multiply_squares(const double *a, const double *b, size_t size, double *out);
 
+/* Arrays for the function below are padded to a multiple of this. */
+enum { PRODUCT_PADDING = 8 };
+
+/* For each of `count` rows k: dots[k] = values . rows[k], and sums[k] += weights[k] * values. */
+void dot_and_spread(const double *values, size_t length, const double *rows, const double *weights,
+                    size_t count, double *dots, double *sums);
+
 #endif

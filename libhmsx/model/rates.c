@@ -5,6 +5,7 @@
 #include "product.h"
 
 #include <float.h>
+#include <string.h>
 
 #define ROUNDOFF (DBL_EPSILON / 2)
 
@@ -198,5 +199,42 @@ recovery recover_rates(generator *self, void *working_space)
     for (size_t i = 0; i < states; i++)
         clean_row(self, &scales, noise, i, &found);
     found.has_rates = all_finite(self->rates, states * states) && isfinite(found.speed);
+    return found;
+}
+
+/* ---- A Q that is given ---- */
+
+static void adopt_row(generator *self, size_t i, double most_negative, recovery *found)
+{
+    const size_t states = self->states;
+    double *row =
+        memcpy(self->rates + i * states, self->vectors + i * states, states * sizeof *row);
+    double leaving = 0, size = 0;
+    for (size_t j = 0; j < states; j++) {
+        if (j == i)
+            continue;
+        leaving += row[j];
+        size += fabs(row[j]);
+        found->has_rates &= row[j] >= most_negative;
+        found->least_rate = lesser_unless_zero(found->least_rate, fabs(row[j]));
+    }
+
+    self->conserving[i] = fabs(row[i] + leaving) <= (double)(2 * states + 8) * ROUNDOFF * size;
+    if (self->conserving[i])
+        row[i] = -leaving;
+    found->loss = fmax(found->loss, -(row[i] + leaving));
+    found->gain = fmax(found->gain, row[i] + size);
+    found->speed = larger_magnitude(larger_magnitude(found->speed, row[i]), size);
+}
+
+recovery adopt_rates(generator *self)
+{
+    const size_t states = self->states;
+    const double most_negative = -1e-4 * largest_magnitude(self->vectors, states * states);
+    recovery found = {.has_rates = true, .least_rate = DBL_MAX};
+    for (size_t i = 0; i < states; i++)
+        adopt_row(self, i, most_negative, &found);
+    found.has_rates &= isfinite(found.speed + found.gain + found.loss);
+    found.speed = found.speed > 0 ? found.speed : 1; /* Then each jump goes nowhere. */
     return found;
 }

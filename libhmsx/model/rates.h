@@ -23,4 +23,7 @@ void multiply_out(const generator *self, const double *real, const double *imagi
 /* Writes `rates`, and marks as `conserving` each row that sums to 0. Overwrites `jumps`. */
 recovery recover_rates(generator *self, void *working_space);
 
+/* The same from a Q that was given directly. */
+recovery adopt_rates(generator *self);
+
 #endif

@@ -74,7 +74,7 @@ void follow_routes(generator *self, void *working_space)
         for (size_t w = 0; w < words; w++) {
             word set = 0;
             for (size_t j = w * WORD_BITS; j < smaller(states, (w + 1) * WORD_BITS); j++)
-                put_state(&set, j % WORD_BITS, self->rates[i * states + j] > 0);
+                put_state(&set, j % WORD_BITS, self->rates[i * states + j] != 0);
             routes.neighbours[i * words + w] = set;
         }
     }

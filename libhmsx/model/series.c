@@ -52,7 +52,7 @@ static int32_t terms_for(const generator *self, double mean)
     return enough;
 }
 
-static hmsx_series series_for(const generator *self, double rate, double length)
+hmsx_series series_for(const generator *self, double rate, double length)
 {
     const double mean = self->view.speed * (rate * length), reach = self->reach[HMSX_MOST_TERMS];
     if (mean <= reach)

@@ -11,4 +11,7 @@ void series_prepare(generator *self);
 bool series_of_plan(generator *const *generators, const hmsx_plan *plan, size_t categories,
                     hmsx_series *series);
 
+/* For one category of one matrix. The generator has jumps. */
+hmsx_series series_for(const generator *self, double rate, double length);
+
 #endif

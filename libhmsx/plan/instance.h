@@ -25,7 +25,7 @@ typedef struct matrix_record {
 
 typedef struct model_record {
     record use;
-    double *storage; /* Of a vector; allocated when the slot is first set. */
+    scratch storage; /* Of a vector. */
 } model_record;
 
 typedef struct vector_table {
@@ -39,8 +39,10 @@ typedef struct model_tables {
     generator **generators; /* NULL until a slot is first set. */
     hmsx_eigen_system *eigens;
     hmsx_generator *generator_views;
-    bool has_had_jumps; /* Until then, no plan needs a series. */
+    bool has_had_jumps;        /* Until then, no plan needs a series. */
+    int32_t **category_models; /* For each slot: C slots of Q, or NULL. */
     vector_table frequencies, weights, rates;
+    size_t *frequency_steps;
     double *unit_rates;
     double *pattern_weights;   /* With 0 in place of any that is not finite, ... */
     bool *bad_pattern_weights; /* ... which this marks. */
@@ -77,10 +79,11 @@ typedef struct instance {
     int32_t *pattern_partitions; /* [N] */
     record *buffers;             /* [buffer][partition] */
     bool *holds_states;          /* [tip] */
+    bool spells_out_unknowns;    /* Since a Q whose rows do not sum to 0; see calls/tips.h. */
     matrix_record *matrices;
     model_tables models;
 
-    scratch call_space, tree_space, series_space;
+    scratch call_space, tree_space, series_space, table_space;
 
     const device *device;
     char kernel[KERNEL_NAME_SIZE];

@@ -10,8 +10,9 @@
 uint64_t instance_table_bytes(const hmsx_shape *shape)
 {
     /* No sum of a few 31-bit counts times small sizes can wrap. */
-    uint64_t per_model = 4 * sizeof(model_record) + 3 * sizeof(hmsx_vector) +
-                         sizeof(hmsx_eigen_system) + sizeof(hmsx_generator) + sizeof(generator *);
+    uint64_t per_model = 4 * sizeof(model_record) + sizeof(int32_t *) + sizeof(size_t) +
+                         3 * sizeof(hmsx_vector) + sizeof(hmsx_eigen_system) +
+                         sizeof(hmsx_generator) + sizeof(generator *);
     uint64_t per_pattern = sizeof(int32_t) + sizeof(double) + sizeof(bool);
     return sizeof(instance) + guard_table_bytes(shape) + (uint64_t)shape->tip_count * sizeof(bool) +
            (uint64_t)shape->buffer_count * sizeof(record) +
@@ -62,6 +63,7 @@ static void free_tables(instance *self)
     budget_free(self->matrices);
     budget_free(self->call_space.memory);
     budget_free(self->tree_space.memory);
+    budget_free(self->table_space.memory);
     budget_free(self->series_space.memory);
     budget_free(self->note);
     budget_free(self);

@@ -19,12 +19,14 @@ static hmsx_status allocate_tables(model_tables *models, const hmsx_shape *shape
     models->eigens = budget_allocate(count, sizeof *models->eigens);
     models->generators = budget_allocate(count, sizeof(generator *));
     models->generator_views = budget_allocate(count, sizeof *models->generator_views);
+    models->category_models = budget_allocate(count, sizeof *models->category_models);
+    models->frequency_steps = budget_allocate(count, sizeof *models->frequency_steps);
     models->unit_rates = budget_allocate(shape->category_count, sizeof(double));
     models->pattern_weights = budget_allocate(shape->pattern_count, sizeof(double));
     models->bad_pattern_weights = budget_allocate(shape->pattern_count, sizeof(bool));
     bool complete = models->eigen_records && models->eigens && models->generators &&
-                    models->generator_views && models->unit_rates && models->pattern_weights &&
-                    models->bad_pattern_weights;
+                    models->generator_views && models->category_models && models->frequency_steps &&
+                    models->unit_rates && models->pattern_weights && models->bad_pattern_weights;
     return complete ? HMSX_OK : HMSX_ERROR_MEMORY;
 }
 
@@ -51,6 +53,7 @@ hmsx_status models_open(instance *self)
         .category_rates = models->rates.slots,
         .pattern_weights = {++models->latest_version, models->pattern_weights},
         .generators = models->generator_views,
+        .frequency_steps = models->frequency_steps,
     };
     return HMSX_OK;
 }
@@ -58,7 +61,7 @@ hmsx_status models_open(instance *self)
 static void free_records(model_record *records, int32_t count)
 {
     for (int32_t model = 0; records && model < count; model++)
-        budget_free(records[model].storage);
+        budget_free(records[model].storage.memory);
     budget_free(records);
 }
 
@@ -72,6 +75,10 @@ void models_close(instance *self)
     }
     for (int32_t model = 0; models->generators && model < self->shape.model_count; model++)
         generator_release(models->generators[model]);
+    for (int32_t model = 0; models->category_models && model < self->shape.model_count; model++)
+        budget_free(models->category_models[model]);
+    budget_free(models->category_models);
+    budget_free(models->frequency_steps);
     budget_free(models->generators);
     budget_free(models->generator_views);
     budget_free(models->eigen_records);

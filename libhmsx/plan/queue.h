@@ -19,6 +19,7 @@ static inline void start_plan(hmsx_plan *plan)
     plan->likelihood_count = 0;
     plan->derivatives = NULL;
     plan->cross_products = NULL;
+    plan->adjoints = NULL;
 }
 
 /* Runs the queue with the queries in `plan`, whose other fields it fills. A failure taints. */

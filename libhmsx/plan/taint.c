@@ -23,6 +23,8 @@ static const char *const phrases[][2] = {
     [TAINT_BAD_WEIGHTS] = {"category weights", "hold " BAD_NUMBER},
     [TAINT_BAD_FREQUENCIES] = {"frequencies", "hold " BAD_NUMBER},
     [TAINT_BAD_EIGEN] = {"eigen system", "holds " BAD_NUMBER},
+    [TAINT_BAD_RATE_MATRIX] = {"rate matrix",
+                               "holds a negative rate off its diagonal, " BAD_NUMBER},
     [TAINT_UNSET_SITES] = {"partition", "has no evaluation that gave these site values"},
     [TAINT_UNSET_BUFFER] = {"buffer", "was never set or computed"},
     [TAINT_UNSET_MATRIX] = {"matrix", "was never set or computed"},

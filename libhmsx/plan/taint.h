@@ -24,6 +24,7 @@ typedef enum taint_kind {
     TAINT_BAD_WEIGHTS,
     TAINT_BAD_FREQUENCIES,
     TAINT_BAD_EIGEN,
+    TAINT_BAD_RATE_MATRIX,
 
     /* HMSX_ERROR_UNSET */
     TAINT_UNSET_SITES, /* Index: a partition. */

@@ -114,7 +114,10 @@ static inline row_spread across(const guard *self, int32_t matrix, int32_t buffe
 
 static row_spread spread_of_frequencies(const guard *self, const hmsx_models *models, int32_t slot)
 {
-    return as_factor(self, spread_of_rows(models->frequencies[slot].values, 1, self->states));
+    /* A plugin may give all categories' one exponent. */
+    const root_frequencies given = frequencies_in(models, slot);
+    const size_t count = self->states + (self->categories - 1) * given.step;
+    return as_factor(self, spread_of_rows(given.values, 1, count));
 }
 
 static __attribute__((noinline)) row_spread
@@ -247,6 +250,17 @@ bool cross_products_are_doubtful(const guard *self, const hmsx_models *models,
            has_tiny_weight(self, models, query->weights);
 }
 
+bool adjoint_is_doubtful(const guard *self, const hmsx_models *models,
+                         const hmsx_adjoint_query *query, const hmsx_adjoint_edge *edge)
+{
+    if (node_is_doubtful(self, query->root_postorder, query->root_preorder, HMSX_NONE) ||
+        has_tiny_weight(self, models, query->weights))
+        return true;
+    return edge && (node_is_doubtful(self, edge->postorder, edge->above.destination, HMSX_NONE) ||
+                    node_is_doubtful(self, edge->above.sibling, edge->above.parent,
+                                     edge->above.sibling_matrix));
+}
+
 /* Such frequencies and weights fit any precision. */
 static inline bool are_ordinary(const double *values, size_t count)
 {
@@ -264,6 +278,7 @@ static inline bool is_ordinary_root(const guard *self, const hmsx_models *models
     const hmsx_component *root = query->components;
     return query->component_count == 1 && root->child == HMSX_NONE &&
            !(spread_of_buffer(self, root->buffer, query->partition)->traits & TRAIT_DOUBTFUL) &&
+           models->frequency_steps[root->frequencies] == 0 &&
            are_ordinary(models->frequencies[root->frequencies].values, self->states) &&
            are_ordinary(models->category_weights[root->weights].values, self->categories);
 }

@@ -8,13 +8,17 @@
  */
 bool assess_plan(guard *self, const hmsx_plan *plan);
 
-/* These three follow assess_plan(). */
+/* These follow assess_plan(). */
 bool likelihood_is_doubtful(const guard *self, const hmsx_models *models,
                             const hmsx_likelihood_query *query);
 bool derivative_is_doubtful(const guard *self, const hmsx_models *models, int32_t weights,
                             const hmsx_derivative_edge *edge);
 bool cross_products_are_doubtful(const guard *self, const hmsx_models *models,
                                  const hmsx_cross_product_query *query);
+
+/* `edge` is NULL for the root. */
+bool adjoint_is_doubtful(const guard *self, const hmsx_models *models,
+                         const hmsx_adjoint_query *query, const hmsx_adjoint_edge *edge);
 
 /* The traits of a value, with doubt if its spread does not fit. */
 static inline uint16_t judged_traits(const guard *self, uint16_t traits, unsigned bits)

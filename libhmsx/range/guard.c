@@ -1,5 +1,6 @@
 #include "guard.h"
 
+#include "adjoints.h"
 #include "assess.h"
 #include "gradients.h"
 #include "likelihoods.h"
@@ -165,6 +166,8 @@ static hmsx_status run_with_traces(guard *self, const hmsx_plan *plan)
     TRY(self->plugin->run(self->state, plan));
     TRY(mend_likelihoods(self, plan));
     TRY(mend_gradients(self, plan));
+    if (plan->adjoints)
+        TRY(mend_adjoints(self, plan));
     return bound_traces(self);
 }
 
@@ -183,7 +186,7 @@ static hmsx_status run(hmsx_state *state, const hmsx_plan *plan)
         TRY(self->plugin->run(self->state, plan));
         if (self->may_promote)
             note_written_values(self, plan);
-        return HMSX_OK;
+        return plan->adjoints ? mend_adjoints(self, plan) : HMSX_OK;
     }
     TRY(traces_open(self));
     const hmsx_status status = run_with_traces(self, plan);

@@ -2,6 +2,7 @@
 
 #include "assess.h"
 #include "common/magnitude.h"
+#include "common/matrix_step.h"
 #include "retrace.h"
 
 /* ---- Site values ---- */
@@ -85,10 +86,11 @@ static double log_of_losses(const mending *work, size_t index)
     for (int32_t order = 1; order <= work->query->order; order++)
         derivative_bits += self->matrices[matrix_of_order(component, order)].spread.bits;
     const hmsx_models *models = work->models;
+    const root_frequencies given = frequencies_in(models, component->frequencies);
     return derivative_bits * M_LN2 +
            log(steps *
                sum_or_one(models->category_weights[component->weights].values, self->categories) *
-               sum_or_one(models->frequencies[component->frequencies].values, self->states));
+               sum_or_one(given.values, self->states + (self->categories - 1) * given.step));
 }
 
 /*
@@ -153,11 +155,12 @@ static wide component_value(const mending *work, size_t index, int32_t order, si
     const guard *self = work->self;
     const hmsx_component *component = &work->query->components[index];
     const component_traces *traces = &work->traces[index];
-    const double *frequencies = work->models->frequencies[component->frequencies].values;
+    const root_frequencies given = frequencies_in(work->models, component->frequencies);
     const double *weights = work->models->category_weights[component->weights].values;
     wide sum = {0};
     for (size_t c = 0; c < self->categories; c++) {
         const row_place place = {&work->partition->at_risk, position, c};
+        const double *frequencies = given.values + c * given.step;
         if (traces->child)
             row_across(self, traces->matrices[order], traces->child, place, space.spare,
                        space.first);

@@ -152,7 +152,8 @@ static trace *trace_of_partials(guard *self, const hmsx_models *models,
                                 const hmsx_partials_step *step)
 {
     if (step->kind == HMSX_STEP_ROOT_PREORDER)
-        return given_rows(self, step->partition, models->frequencies[step->first].values, 0, 0);
+        return given_rows(self, step->partition, models->frequencies[step->first].values,
+                          models->frequency_steps[step->first], 0);
 
     trace *item =
         trace_create(self, step->kind == HMSX_STEP_POSTORDER ? TRACE_POSTORDER : TRACE_PREORDER);

@@ -9,7 +9,7 @@
 /** Sets a slot's eigen system alone. */
 hmsx_status model_load_eigen_system(const struct model *self, hmsx_instance instance, int32_t slot);
 
-/** Sets a slot in all four tables. */
+/** Sets a slot in all four tables. A mixture takes a slot for each Q, from this one on. */
 hmsx_status model_load(const struct model *self, hmsx_instance instance, int32_t slot);
 
 #endif

@@ -16,7 +16,7 @@ bool model_create(int32_t states, int32_t categories, struct model *model,
     return false;
 }
 
-void model_free(struct model *model)
+static void free_arrays(struct model *model)
 {
     free(model->rate_matrix);
     free(model->vectors);
@@ -27,4 +27,12 @@ void model_free(struct model *model)
     free(model->rates);
     free(model->weights);
     *model = (struct model){0};
+}
+
+void model_free(struct model *model)
+{
+    for (int32_t profile = 0; profile < model->profile_count; profile++)
+        free_arrays(&model->profiles[profile]);
+    free(model->profiles);
+    free_arrays(model);
 }

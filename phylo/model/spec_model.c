@@ -161,8 +161,10 @@ static void set_exchangeabilities(const struct spec *spec, const struct genetic_
     }
 }
 
-bool spec_model(const struct spec *spec, const struct alignment *alignment,
-                const struct genetic_code *code, struct model *model, struct phylo_error *error)
+/* With `profile` not NULL, those frequencies replace the spec's. */
+static bool make_model(const struct spec *spec, const struct alignment *alignment,
+                       const struct genetic_code *code, const double *profile, struct model *model,
+                       struct phylo_error *error)
 {
     int n = alignment->state_count;
     double bases[3][4] = {{0}};
@@ -170,6 +172,8 @@ bool spec_model(const struct spec *spec, const struct alignment *alignment,
     bool made = ALLOCATE(frequencies, n, error) && ALLOCATE(rates, pair_count(n), error) &&
                 set_frequencies(spec, alignment, code, bases, frequencies, error);
     if (made) {
+        if (profile != NULL)
+            memcpy(frequencies, profile, (size_t)n * sizeof *frequencies);
         normalize_above_zero(frequencies, n);
         set_exchangeabilities(spec, code, bases, frequencies, n, rates);
         const struct model_parameters parameters = {
@@ -184,5 +188,49 @@ bool spec_model(const struct spec *spec, const struct alignment *alignment,
     }
     free(rates);
     free(frequencies);
+    return made;
+}
+
+bool spec_model(const struct spec *spec, const struct alignment *alignment,
+                const struct genetic_code *code, struct model *model, struct phylo_error *error)
+{
+    return make_model(spec, alignment, code, NULL, model, error);
+}
+
+static void join_categories(const struct profiles *profiles, struct model *mixture)
+{
+    for (int32_t category = 0; category < mixture->categories; category++) {
+        const int32_t index = profile_of_category(mixture, category);
+        const struct model *member = &mixture->profiles[index];
+        mixture->rates[category] = member->rates[category % member->categories];
+        mixture->weights[category] =
+            profiles->items[index].weight * member->weights[category % member->categories];
+    }
+    for (int32_t index = 0; index < mixture->profile_count; index++)
+        for (int32_t state = 0; state < mixture->states; state++)
+            mixture->frequencies[state] +=
+                profiles->items[index].weight * mixture->profiles[index].frequencies[state];
+}
+
+bool spec_mixture(const struct spec *spec, const struct profiles *profiles,
+                  const struct alignment *alignment, const struct genetic_code *code,
+                  struct model *mixture, struct phylo_error *error)
+{
+    const int categories = profiles->count * (spec->category_count + (spec->invariant_share > 0));
+    if (categories > HMSX_MAX_CATEGORIES)
+        return phylo_refuse(error, "%d profiles make %d categories; the limit is %d",
+                            profiles->count, categories, HMSX_MAX_CATEGORIES);
+    if (!model_create(alignment->state_count, categories, mixture, error))
+        return false;
+    bool made = ALLOCATE(mixture->profiles, profiles->count, error);
+    for (int index = 0; made && index < profiles->count; index++) {
+        made = make_model(spec, alignment, code, profiles->items[index].frequencies,
+                          &mixture->profiles[index], error);
+        mixture->profile_count += made;
+    }
+    if (made)
+        join_categories(profiles, mixture);
+    else
+        model_free(mixture);
     return made;
 }

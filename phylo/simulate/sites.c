@@ -22,7 +22,10 @@ static int32_t evolve(rng *random, waiting_time *wait, const struct model *model
 void simulate_site(rng *random, waiting_time *wait, const struct model *model,
                    const struct tree *tree, int32_t *states)
 {
-    double rate = model->rates[rng_choose(random, model->weights, model->categories, 1)];
+    int32_t category = rng_choose(random, model->weights, model->categories, 1);
+    double rate = model->rates[category];
+    if (model->profile_count > 0)
+        model = &model->profiles[profile_of_category(model, category)];
     states[tree->root] = rng_choose(random, model->frequencies, model->states, 1);
     for (int32_t node = tree->root - 1; node >= 0; node--)
         states[node] =

@@ -116,10 +116,13 @@ static void place_areas(layout *self, const hmsx_shape *shape)
     const uint64_t patterns = frame->patterns, square = (uint64_t)frame->states * frame->states;
     const uint64_t sites = SITE_ORDERS * patterns;
 
-    /* For the values of some edges' patterns, or for tables of cross products and their sum. */
+    /* For the values of some edges' patterns, for tables of cross products and their sum, or for
+     * adjoints. */
     const uint64_t wanted = larger(shape->buffer_count * patterns,
                                    smaller(shape->buffer_count, self->busy_groups) * square);
-    self->work_entries = larger(smaller(wanted, MOST_WORK_ENTRIES), larger(patterns, 2 * square));
+    const uint64_t adjoints = (uint64_t)shape->tip_count * 2 * frame->categories * square;
+    self->work_entries =
+        larger(smaller(larger(wanted, adjoints), MOST_WORK_ENTRIES), larger(patterns, 2 * square));
 
     uint64_t used = 0;
     const uint64_t copies = (uint64_t)self->carrying_groups * CARRIED_WORDS * sizeof(u64);
@@ -127,8 +130,8 @@ static void place_areas(layout *self, const hmsx_shape *shape)
     frame->eigens_at =
         take(&used, (self->basic ? 1 : shape->model_count) * (uint64_t)frame->eigen_bytes);
     frame->powers_at = take(&used, wide_square_bytes(frame) * MOST_TERMS * self->power_slots);
-    frame->frequencies_at =
-        take(&used, (uint64_t)shape->model_count * (frame->states + 1) * self->wide_bytes);
+    frame->frequencies_at = take(&used, (uint64_t)shape->model_count * frame->categories *
+                                            (frame->states + 1) * self->wide_bytes);
     frame->weights_at = take(&used, patterns * self->wide_bytes);
     frame->sorted_at = take(&used, patterns * sizeof(u32));
     frame->sites_at = take(&used, sites * sizeof(double));

@@ -145,3 +145,81 @@ hmsx_status gradients_cross_products(hmsx_state *state, const hmsx_models *model
     }
     return HMSX_OK;
 }
+
+/* ---- Adjoints. The root is one more edge, the first, with ones above it. ---- */
+
+static void add_adjoint_edge(hmsx_state *state, const hmsx_adjoint_query *query, size_t index)
+{
+    if (index == 0) {
+        *message_add_step(state) =
+            (struct step){STEP_EDGE, .first_form = FORM_ABSENT, .second_form = FORM_ABSENT};
+        add_edge(state, query->root_preorder, query->root_postorder);
+        return;
+    }
+    const hmsx_adjoint_edge *edge = &query->edges[index - 1];
+    struct step *above = add_edge(state, edge->above.parent, edge->above.sibling);
+    above->second_form |= FORM_MATRIX;
+    above->second_matrix = place_of_matrix(state, edge->above.sibling_matrix);
+    add_edge(state, edge->above.destination, edge->postorder);
+}
+
+/* Tables are counted through all edges' categories. */
+static void take_tables(const hmsx_state *state, const hmsx_adjoint_query *query, size_t first,
+                        size_t count)
+{
+    const size_t states = state->shape.state_count, square = states * states;
+    const size_t categories = state->shape.category_count;
+    for (size_t k = 0, table = first; k < count; k++, table++) {
+        const bool is_root = table < categories;
+        double *out =
+            is_root ? query->root + table * states : query->tables + (table - categories) * square;
+        for (size_t at = 0; at < (is_root ? states : square); at++)
+            out[at] = work_entry(state, k * square + (is_root ? at * states : at));
+    }
+}
+
+static hmsx_status find_tables(hmsx_state *state, const hmsx_adjoint_query *query, size_t first,
+                               size_t count)
+{
+    enum { FEW_THREADS = 64 };
+    const layout *sizes = &state->layout;
+    struct frame *frame = &state->parameters.frame;
+    for (size_t edge = first / frame->categories; edge * frame->categories < first + count; edge++)
+        add_adjoint_edge(state, query, edge);
+    frame->first_table = first % frame->categories;
+    frame->table_count = count;
+
+    const uint64_t tiles = pieces(frame->states, TILE), groups = count * tiles * tiles;
+    launch request = plain_launch(state, KERNEL_ADJOINT_TABLES,
+                                  smaller(groups, MOST_WAVES * sizes->busy_groups));
+    /* A small group spends less on adding up its threads' sums. */
+    if (!state->limits.is_cpu && groups >= MOST_WAVES * sizes->busy_groups)
+        request =
+            (launch){request.kernel, request.group_count, smaller(request.group_size, FEW_THREADS),
+                     FEW_THREADS * sizeof(double), 0};
+    TRY(message_launch(state, request));
+    message_clear(state);
+    TRY(download_work(state, count * frame->states * frame->states));
+    take_tables(state, query, first, count);
+    return HMSX_OK;
+}
+
+hmsx_status gradients_adjoints(hmsx_state *state, const hmsx_models *models,
+                               const hmsx_adjoint_query *query)
+{
+    const layout *sizes = &state->layout;
+    struct frame *frame = &state->parameters.frame;
+    frame->weights = message_add_weights(state, models, query->weights);
+    add_edge(state, query->root_preorder, query->root_postorder);
+    const uint64_t groups = pieces(frame->patterns, sizes->plain_threads);
+    TRY(message_launch(state, plain_launch(state, KERNEL_SITE_SHARES,
+                                           smaller(groups, MOST_WAVES * sizes->busy_groups))));
+    message_clear(state);
+
+    const size_t total = (query->edge_count + 1) * frame->categories;
+    const size_t batch = smaller(sizes->work_entries / frame->states / frame->states,
+                                 (size_t)(sizes->message.steps / 2 - 1) * frame->categories);
+    for (size_t first = 0; first < total; first += batch)
+        TRY(find_tables(state, query, first, smaller(batch, total - first)));
+    return HMSX_OK;
+}

@@ -8,5 +8,7 @@ hmsx_status gradients_by_edge(hmsx_state *state, const hmsx_models *models,
                               const hmsx_derivative_query *query);
 hmsx_status gradients_cross_products(hmsx_state *state, const hmsx_models *models,
                                      const hmsx_cross_product_query *query);
+hmsx_status gradients_adjoints(hmsx_state *state, const hmsx_models *models,
+                               const hmsx_adjoint_query *query);
 
 #endif

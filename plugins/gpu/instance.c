@@ -112,6 +112,8 @@ static hmsx_status find_kernels(hmsx_state *state, group_limits *groups)
         [KERNEL_EDGE_DERIVATIVES] = "edge_derivatives",
         [KERNEL_CROSS_PRODUCTS] = "cross_products",
         [KERNEL_SUM_TABLES] = "sum_tables",
+        [KERNEL_SITE_SHARES] = "site_shares",
+        [KERNEL_ADJOINT_TABLES] = "adjoint_tables",
     };
 
     *groups = (group_limits){UINT32_MAX, UINT32_MAX};
@@ -121,8 +123,9 @@ static hmsx_status find_kernels(hmsx_state *state, group_limits *groups)
         if ((name == KERNEL_BUILD_SMALL_MATRICES && program.family != FAMILY_FOUR) ||
             (name == KERNEL_STAY && !state->layout.may_stay))
             continue;
-        const bool has_small_form =
-            name == KERNEL_BUILD_SMALL_MATRICES || name == KERNEL_EDGE_DERIVATIVES;
+        const bool has_small_form = name == KERNEL_BUILD_SMALL_MATRICES ||
+                                    name == KERNEL_EDGE_DERIVATIVES ||
+                                    name == KERNEL_ADJOINT_TABLES;
         if (!walks && !(has_small_form && program.family == FAMILY_FOUR))
             program = (device_program){program.real_bits, program.doubles, FAMILY_GENERAL, 0};
 

@@ -45,7 +45,8 @@ gpu_kernel_sources = \
 	plugins/gpu/kernels/rounds_general.cl \
 	plugins/gpu/kernels/walk.cl \
 	plugins/gpu/kernels/stay.cl \
-	plugins/gpu/kernels/gradients.cl
+	plugins/gpu/kernels/gradients.cl \
+	plugins/gpu/kernels/adjoints.cl
 EXTRA_DIST += $(gpu_kernel_sources)
 
 # The FAMILY_ numbers of kernels/protocol.h.

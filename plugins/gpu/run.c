@@ -1,4 +1,6 @@
 /* Running a plan. Only a query waits for the device. */
+#include "common/magnitude.h"
+#include "common/matrix_step.h"
 #include "gradients.h"
 #include "plugins/gpu/lean/lean.h"
 #include "plugins/gpu/matrices/matrices.h"
@@ -20,25 +22,30 @@ static hmsx_status update_pattern_weights(hmsx_state *state, const hmsx_vector *
 }
 
 /* As mantissas and their common exponent, so that floats can hold them. */
+static void put_frequencies(const double *values, size_t states, size_t wide_bytes, char *target)
+{
+    int exponent;
+    frexp(largest_magnitude(values, states), &exponent);
+    for (size_t i = 0; i < states; i++)
+        put_number(target, wide_bytes, i, times_power_of_two(values[i], -exponent));
+    put_number(target, wide_bytes, states, exponent);
+}
+
 static hmsx_status update_frequencies(hmsx_state *state, const hmsx_models *models, int32_t slot)
 {
+    if (models->frequencies[slot].version == state->models[slot].frequencies_version)
+        return HMSX_OK;
+    state->models[slot].frequencies_version = models->frequencies[slot].version;
+
     const layout *sizes = &state->layout;
     const size_t states = sizes->frame.states, bytes = (states + 1) * sizes->wide_bytes;
-    const hmsx_vector *frequencies = &models->frequencies[slot];
-    if (frequencies->version == state->models[slot].frequencies_version)
-        return HMSX_OK;
-    state->models[slot].frequencies_version = frequencies->version;
-
-    double largest = 0;
-    for (size_t i = 0; i < states; i++)
-        largest = fmax(largest, fabs(frequencies->values[i]));
-    int exponent;
-    frexp(largest, &exponent);
-    for (size_t i = 0; i < states; i++)
-        put_number(state->scratch, sizes->wide_bytes, i, ldexp(frequencies->values[i], -exponent));
-    put_number(state->scratch, sizes->wide_bytes, states, exponent);
-    return transfer_in(state, MEMORY_STORE, sizes->frame.frequencies_at + slot * bytes,
-                       state->scratch, bytes);
+    const size_t categories = sizes->frame.categories;
+    const root_frequencies given = frequencies_in(models, slot);
+    for (size_t c = 0; c < categories; c++)
+        put_frequencies(given.values + c * given.step, states, sizes->wide_bytes,
+                        state->scratch + c * bytes);
+    return transfer_in(state, MEMORY_STORE, sizes->frame.frequencies_at + slot * categories * bytes,
+                       state->scratch, categories * bytes);
 }
 
 /* These seldom change, so they stay on the device and keep messages short. */
@@ -65,6 +72,8 @@ static hmsx_status run_plan(hmsx_state *state, const hmsx_plan *plan)
         TRY(gradients_by_edge(state, plan->models, plan->derivatives));
     if (plan->cross_products != NULL)
         TRY(gradients_cross_products(state, plan->models, plan->cross_products));
+    if (plan->adjoints != NULL)
+        TRY(gradients_adjoints(state, plan->models, plan->adjoints));
     return HMSX_OK;
 }
 

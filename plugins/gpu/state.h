@@ -31,6 +31,8 @@ typedef enum kernel_name {
     KERNEL_EDGE_DERIVATIVES,
     KERNEL_CROSS_PRODUCTS,
     KERNEL_SUM_TABLES,
+    KERNEL_SITE_SHARES,
+    KERNEL_ADJOINT_TABLES,
     KERNEL_COUNT
 } kernel_name;
 

@@ -89,3 +89,53 @@ void ref_cross_products(hmsx_state *state, const hmsx_models *models,
     for (size_t i = 0; i < entries; i++)
         query->table[i] = (double)unscaled(tidy(table[i]));
 }
+
+/** Adds one pattern to a category's table. `edge` is NULL for the root, whose `width` is 1. */
+static void add_adjoints(hmsx_state *state, const hmsx_adjoint_query *query,
+                         const hmsx_adjoint_edge *edge, size_t width, size_t c, size_t pattern)
+{
+    scaled *above = state->first_row, *row = state->second_row;
+    above[0] = state->shares[pattern];
+    if (edge != NULL) {
+        ref_read_row(state, edge->above.parent, c, pattern, row);
+        ref_read_across(state, edge->above.sibling_matrix, edge->above.sibling, c, pattern, above);
+        for (size_t i = 0; i < state->states; i++)
+            above[i] = times(times(above[i], row[i]), state->shares[pattern]);
+    }
+    ref_read_row(state, edge != NULL ? edge->postorder : query->root_postorder, c, pattern, row);
+    for (size_t j = 0; j < state->states; j++)
+        for (size_t i = 0; i < width; i++)
+            add_product(&state->square[j * width + i], above[i], row[j]);
+}
+
+/** Returns the end of what it has written. */
+static double *write_adjoints(hmsx_state *state, const hmsx_adjoint_query *query,
+                              const hmsx_adjoint_edge *edge, double *table)
+{
+    size_t width = edge != NULL ? state->states : 1, entries = state->states * width;
+    for (size_t c = 0; c < state->categories; c++) {
+        for (size_t i = 0; i < entries; i++)
+            state->square[i] = scaled_from(0);
+        for (size_t p = 0; p < state->patterns; p++)
+            add_adjoints(state, query, edge, width, c, p);
+        for (size_t i = 0; i < entries; i++)
+            *table++ = (double)unscaled(tidy(state->square[i]));
+    }
+    return table;
+}
+
+void ref_adjoints(hmsx_state *state, const hmsx_models *models, const hmsx_adjoint_query *query)
+{
+    const double *weights = models->category_weights[query->weights].values;
+    for (size_t p = 0; p < state->patterns; p++) {
+        scaled weight = scaled_from(models->pattern_weights.values[p]);
+        scaled likelihood =
+            join(state, weights, query->root_preorder, HMSX_NONE, query->root_postorder, p);
+        state->shares[p] = weight.value != 0 ? over(weight, likelihood) : weight;
+    }
+
+    write_adjoints(state, query, NULL, query->root);
+    double *table = query->tables;
+    for (size_t e = 0; e < query->edge_count; e++)
+        table = write_adjoints(state, query, &query->edges[e], table);
+}

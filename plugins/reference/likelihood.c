@@ -10,6 +10,7 @@ static void add_component(hmsx_state *state, const hmsx_models *models,
                                            component->second_derivative};
     const double *weights = models->category_weights[component->weights].values;
     const double *frequencies = models->frequencies[component->frequencies].values;
+    const size_t step = models->frequency_steps[component->frequencies];
     scaled *row = state->first_row, *child = state->second_row;
 
     for (size_t c = 0; c < state->categories; c++) {
@@ -21,7 +22,7 @@ static void add_component(hmsx_state *state, const hmsx_models *models,
         }
         scaled value = {0, 0};
         for (size_t i = 0; i < state->states; i++)
-            add_product(&value, scaled_from(frequencies[i]), row[i]);
+            add_product(&value, scaled_from(frequencies[c * step + i]), row[i]);
         add_product(sum, scaled_from(weights[c]), tidy(value));
     }
 }

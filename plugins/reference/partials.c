@@ -138,8 +138,10 @@ static void root_preorder_row(hmsx_state *state, const hmsx_models *models,
                               const hmsx_partials_step *step, size_t c, size_t p)
 {
     scaled *result = row_of(state, step->destination, c, p);
+    const double *frequencies =
+        models->frequencies[step->first].values + c * models->frequency_steps[step->first];
     for (size_t i = 0; i < state->states; i++)
-        result[i] = scaled_from(models->frequencies[step->first].values[i]);
+        result[i] = scaled_from(frequencies[i]);
 }
 
 hmsx_status ref_update_partials(hmsx_state *state, const hmsx_models *models,

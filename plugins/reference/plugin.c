@@ -51,6 +51,8 @@ static hmsx_status run(hmsx_state *state, const hmsx_plan *plan)
         ref_edge_derivatives(state, plan->models, plan->derivatives);
     if (plan->cross_products != NULL)
         ref_cross_products(state, plan->models, plan->cross_products);
+    if (plan->adjoints != NULL)
+        ref_adjoints(state, plan->models, plan->adjoints);
     return HMSX_OK;
 }
 

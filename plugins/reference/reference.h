@@ -51,6 +51,7 @@ struct hmsx_state {
     /* Scratch space. */
     scaled *first_row, *second_row; /* [S] */
     scaled *square, *product;       /* [S][S] */
+    scaled *shares;                 /* [N] */
     uint32_t *routes;               /* [S][S + 1] */
 };
 
@@ -120,5 +121,6 @@ void ref_edge_derivatives(hmsx_state *state, const hmsx_models *models,
                           const hmsx_derivative_query *query);
 void ref_cross_products(hmsx_state *state, const hmsx_models *models,
                         const hmsx_cross_product_query *query);
+void ref_adjoints(hmsx_state *state, const hmsx_models *models, const hmsx_adjoint_query *query);
 
 #endif

@@ -51,7 +51,8 @@ static uint64_t fixed_bytes(const hmsx_state *state)
     return (uint64_t)state->buffer_count * sizeof(buffer) +
            (uint64_t)state->matrix_count * sizeof(matrix) +
            (uint64_t)state->model_count * sizeof(powers) +
-           (uint64_t)state->patterns * (sizeof(int32_t) + SITE_ORDERS * sizeof(double)) +
+           (uint64_t)state->patterns *
+               (sizeof(int32_t) + SITE_ORDERS * sizeof(double) + sizeof(scaled)) +
            2 * (state->states * sizeof(scaled) + square_bytes(state)) + routes_bytes(state);
 }
 
@@ -105,6 +106,7 @@ hmsx_status ref_create(const hmsx_shape *shape, hmsx_state **result)
         !(state->powers = allocate(state, (uint64_t)state->model_count * sizeof(powers))) ||
         !(state->partitions = allocate(state, patterns * sizeof(int32_t))) ||
         !(state->sites = allocate(state, patterns * SITE_ORDERS * sizeof(double))) ||
+        !(state->shares = allocate(state, patterns * sizeof(scaled))) ||
         !(state->first_row = allocate(state, row_bytes)) ||
         !(state->second_row = allocate(state, row_bytes)) ||
         !(state->square = allocate(state, square_bytes(state))) ||
@@ -133,6 +135,7 @@ void ref_destroy(hmsx_state *state)
     free(state->powers);
     free(state->partitions);
     free(state->sites);
+    free(state->shares);
     free(state->first_row);
     free(state->second_row);
     free(state->square);

@@ -77,6 +77,25 @@ done
 for model in LG WAG Poisson 'LG+F+G4{0.6}' 'WAG+FQ+I{0.1}+G4{2}' matrix.dat 'matrix.dat+F+G4{0.8}'; do
     agrees protein.fasta AA "$model"
 done
+same_mixture() {
+    awk 'BEGIN {
+        print "#nexus\nbegin models; [frequency = 1;]" >"profiles.nex"
+        for (p = 1; p <= 3; p++) {
+            row = ""
+            for (s = 0; s < 20; s++) row = row " " (1 + (s * (p == 2 ? 7 : p)) % 20) / 210
+            print "frequency P" p " =" row ";" >"profiles.nex"
+            print "P" p, p / 6, row >"profiles.txt"
+        }
+        print "model MINE = FMIX{P3:1:0.5,P1:1:" 1 / 6 ",P2:1:" 1 / 3 "};\nend;" >"profiles.nex"
+    }'
+    "$iqtree" -s protein.fasta -mdef profiles.nex -m 'LG+MINE+G4{0.6}' -te tree.nwk -blfix -nt 1 \
+        -redo -quiet -pre theirs
+    for file in profiles.nex profiles.txt; do
+        close "$(log_likelihood --alignment protein.fasta --tree tree.nwk --model 'LG+G4{0.6}' \
+            --profiles "$file")" "$(awk '/^Log-likelihood of the tree:/ { print $5 }' theirs.iqtree)" 1e-4
+    done
+}
+check "a mixture of profiles, from both kinds of file" same_mixture
 agrees few-amino-acids.fasta AA LG+F
 for model in GY 'GY+FQ' 'GY+F1X4' 'GY+F3X4+G4{0.9}' MG \
     'MGK+F1X4'; do

@@ -11,7 +11,7 @@ script_tests += \
     tests/bench/checks.sh \
     tests/bench/cluster.sh \
     tests/bench/command.sh \
-    tests/bench/files.sh \
+    tests/bench/files.sh tests/bench/profiles.sh \
     tests/bench/iqtree.sh \
     tests/bench/mrbayes_mpi.sh
 EXTRA_DIST += tests/bench/common.sh tests/bench/launcher.sh

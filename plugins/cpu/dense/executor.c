@@ -80,5 +80,5 @@ bool run_dense_plan(struct store *store, const hmsx_plan *plan)
         run_job(&(struct dense_job){as_dense(store), plan, store->workspaces, 0,
                                     store->order.partition_count});
     }
-    return !(plan->derivatives || plan->cross_products) || run_gradient(store, plan, threads);
+    return !is_gradient(plan) || run_gradient(store, plan, threads);
 }

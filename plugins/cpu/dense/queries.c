@@ -45,15 +45,16 @@ static struct stretch across_edge(const struct place *place, int32_t above, int3
 
 /* Returns one row of weights for the plain sum, or NULL if they are not moderate. */
 static inline const double *site_weights(const struct dense_job *job,
-                                         const hmsx_vector *frequencies, int32_t weights_slot)
+                                         const hmsx_vector *frequencies, size_t step,
+                                         int32_t weights_slot)
 {
     const hmsx_vector *weights = &job->plan->models->category_weights[weights_slot];
     struct spares *spares = spares_of(job->workspace);
     if (spares->frequencies_version != frequencies->version ||
         spares->weights_version != weights->version) {
-        spares->weights_are_moderate =
-            multiply_weights(&job->dense->store.engine.geometry, frequencies->values,
-                             weights->values, spares->site_weights);
+        spares->weights_are_moderate = multiply_weights(
+            &job->dense->store.engine.geometry, (root_frequencies){frequencies->values, step},
+            weights->values, spares->site_weights);
         spares->frequencies_version = frequencies->version;
         spares->weights_version = weights->version;
     }
@@ -81,7 +82,7 @@ static void add_component(const struct place *place, const hmsx_component *compo
     const struct workspace *workspace = place->job->workspace;
     const hmsx_models *models = place->job->plan->models;
     const struct product product = {{as_factor(workspace, rows, place->span.count)}, 1};
-    set_state_weights(workspace, models->frequencies[component->frequencies].values);
+    set_state_weights(workspace, frequencies_in(models, component->frequencies));
     site_sums_add(workspace, &product, models->category_weights[component->weights].values,
                   place->span, sums);
 }
@@ -141,6 +142,7 @@ static void run_likelihood(const struct dense_job *job, const hmsx_likelihood_qu
     const bool is_simple = query->order == 0 && query->component_count == 1;
     const double *weights =
         is_simple ? site_weights(job, &job->plan->models->frequencies[component->frequencies],
+                                 job->plan->models->frequency_steps[component->frequencies],
                                  component->weights)
                   : NULL;
     *query->result = (hmsx_result){0};
@@ -186,7 +188,7 @@ static void sum_across(const struct place *place, const hmsx_derivative_edge *ed
                           spares_of(workspace)->stretches[SPARE_PRODUCT]);
 
     const hmsx_vector ones = {UINT64_MAX, rows_of_ones(workspace).values};
-    const double *weights = rows.scaled ? NULL : site_weights(job, &ones, slot);
+    const double *weights = rows.scaled ? NULL : site_weights(job, &ones, 0, slot);
     site_sums_clear(sums, place->span);
     if (weights)
         workspace->engine->dense->dot(&workspace->engine->geometry, rows.values, weights, count,
@@ -225,13 +227,44 @@ static void add_cross_products(const struct place *place, double *table)
     }
 }
 
+static void add_adjoints(const struct place *place, double *sums)
+{
+    const struct dense_job *job = place->job;
+    const struct workspace *workspace = job->workspace;
+    const struct pattern_order *order = &job->dense->store.order;
+    const hmsx_adjoint_query *query = job->plan->adjoints;
+    const struct product root = {{factor_at(place, query->root_postorder, SPARE_POSTORDER)}, 1};
+    add_root_adjoints(workspace, job->plan, &root,
+                      factor_at(place, query->root_preorder, SPARE_PREORDER), order, place->span,
+                      sums);
+
+    for (size_t e = 0; e < query->edge_count; e++) {
+        const hmsx_preorder_operation *above = &query->edges[e].above;
+        const struct stretch joined =
+            across_edge(place, above->parent, above->sibling_matrix, above->sibling);
+        const struct adjoint_rows rows = {
+            .above = {{as_factor(workspace, joined, place->span.count)}, 1},
+            .post = {{factor_at(place, query->edges[e].postorder, SPARE_POSTORDER)}, 1},
+            .pre = factor_at(place, above->destination, SPARE_PREORDER),
+        };
+        add_edge_adjoints(workspace, job->plan, &rows, order, place->span,
+                          sums + adjoints_at(workspace->engine, e));
+    }
+}
+
 void run_dense_gradient(const struct dense_job *job, double *sums)
 {
     memset(sums, 0, gradient_sum_count(job->workspace->engine, job->plan) * sizeof *sums);
-    set_state_weights(job->workspace, NULL);
+    set_state_weights(job->workspace, ALL_ONES);
     for (size_t partition = job->first; partition < job->end; partition++) {
         for (struct place place = place_at(job, partition, 0); place.span.count > 0;
-             advance(&place))
-            (job->plan->derivatives ? add_derivatives : add_cross_products)(&place, sums);
+             advance(&place)) {
+            if (job->plan->derivatives)
+                add_derivatives(&place, sums);
+            else if (job->plan->adjoints)
+                add_adjoints(&place, sums);
+            else
+                add_cross_products(&place, sums);
+        }
     }
 }

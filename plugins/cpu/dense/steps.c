@@ -1,5 +1,6 @@
 #include "steps.h"
 
+#include "common/matrix_step.h"
 #include "pruning.h"
 
 #include <string.h>
@@ -16,13 +17,19 @@ static struct stretch root_preorder(const struct dense_job *job, const hmsx_part
 {
     const struct engine *engine = job->workspace->engine;
     const size_t stride = engine->geometry.stride;
-    const int32_t exponent =
-        store_category(engine, job->plan->models->frequencies[step->first].values, 1, out.values);
-    for (size_t i = 0; i < count * engine->geometry.categories; i++) {
-        memmove(out.values + i * stride, out.values, stride * sizeof *out.values);
-        out.exponents[i] = exponent;
+    const size_t categories = engine->geometry.categories;
+    const root_frequencies given = frequencies_in(job->plan->models, step->first);
+    out.scaled = false;
+    for (size_t c = 0; c < categories; c++) {
+        out.exponents[c] =
+            store_category(engine, given.values + c * given.step, 1, out.values + c * stride);
+        out.scaled |= out.exponents[c] != 0;
     }
-    out.scaled = exponent != 0;
+    for (size_t i = categories; i < count * categories; i++) {
+        memcpy(out.values + i * stride, out.values + (i - categories) * stride,
+               stride * sizeof *out.values);
+        out.exponents[i] = out.exponents[i - categories];
+    }
     return out;
 }
 

@@ -8,7 +8,7 @@
 struct pull_form {
     int factors;
     size_t width; /* Vectors of each row in one pass. Their additions to memory can overlap. */
-    bool replaces_first, has_matrix;
+    bool replaces_first, has_matrix, from_above;
 };
 
 INLINE void pull_vectors(const struct pull *shared, const vector *matrix, struct pull_form form,
@@ -25,6 +25,8 @@ INLINE void pull_vectors(const struct pull *shared, const vector *matrix, struct
 #pragma GCC unroll 2
         for (size_t v = 0; v < form.width; v++) {
             vector a = ((const vector *)chunk.out)[k * vectors + start + v];
+            const vector above =
+                form.from_above ? ((const vector *)job.above)[k * vectors + start + v] : a;
             if (form.has_matrix)
                 a = apply_diagonals(matrix + start + v, vectors, a);
             vector x = ((const vector *)first->values)[left_at + v];
@@ -38,6 +40,7 @@ INLINE void pull_vectors(const struct pull *shared, const vector *matrix, struct
                     right[right_at + v] += a * x;
                 x *= other;
             }
+            a = form.from_above ? above : a;
             sums[v][0] += a * x;
             sums[v][1] += a * swap_neighbours(x);
             sums[v][2] += swap_pairs(a) * x;
@@ -49,16 +52,26 @@ INLINE void pull_vectors(const struct pull *shared, const vector *matrix, struct
         ((vector *)job.outer)[i % 4 * vectors + start + i / 4] += sums[i / 4][i % 4];
 }
 
+INLINE void pull_columns(const struct pull *job, const vector *matrix, struct pull_form form,
+                         size_t vectors, const struct chunk *chunk)
+{
+    size_t start = 0;
+    for (form.width = 2; start + 2 <= vectors; start += 2)
+        pull_vectors(job, matrix, form, vectors, start, chunk);
+    form.width = 1;
+    if (start < vectors)
+        pull_vectors(job, matrix, form, vectors, start, chunk);
+}
+
 INLINE void pull_rows(const struct pull *job, const vector *matrix, bool replaces_first,
                       bool has_matrix, size_t vectors, const struct chunk *chunk)
 {
-    size_t start = 0;
-    for (; start + 2 <= vectors; start += 2)
-        pull_vectors(job, matrix, (struct pull_form){2, 2, replaces_first, has_matrix}, vectors,
-                     start, chunk);
-    if (start < vectors)
-        pull_vectors(job, matrix, (struct pull_form){2, 1, replaces_first, has_matrix}, vectors,
-                     start, chunk);
+    if (job->above)
+        pull_columns(job, matrix, (struct pull_form){2, 0, replaces_first, has_matrix, true},
+                     vectors, chunk);
+    else
+        pull_columns(job, matrix, (struct pull_form){2, 0, replaces_first, has_matrix, false},
+                     vectors, chunk);
 }
 
 static void four_pull_back(const struct geometry *geometry, const struct pull *job,
@@ -67,7 +80,8 @@ static void four_pull_back(const struct geometry *geometry, const struct pull *j
     const size_t vectors = geometry->categories / QUADS;
     if (job->x.count == 1) {
         for (size_t start = 0; start < vectors; start++)
-            pull_vectors(job, NULL, (struct pull_form){1, 1, false, false}, vectors, start, chunk);
+            pull_vectors(job, NULL, (struct pull_form){1, 1, false, false, job->above != NULL},
+                         vectors, start, chunk);
     } else if (job->replaces_first) {
         pull_rows(job, NULL, true, false, vectors, chunk);
     } else {

@@ -199,8 +199,9 @@ INLINE vector sum_quads(const vector x[4])
            SHUFFLE(low, high, 2, 3, LANES + 2, LANES + 3);
 }
 
-INLINE void four_dot_of(const struct product *shared, int factors, size_t vectors, vector weights,
-                        size_t first, size_t count, double (*terms)[MAX_BLOCK])
+INLINE void four_dot_of(const struct product *shared, int factors, size_t vectors,
+                        const vector *weights, size_t step, size_t first, size_t count,
+                        double (*terms)[MAX_BLOCK])
 {
     const struct product product = *shared;
     for (size_t k = 0; k < count; k += 4) {
@@ -212,7 +213,7 @@ INLINE void four_dot_of(const struct product *shared, int factors, size_t vector
             vector x[4];
 #pragma GCC unroll 4
             for (int p = 0; p < 4; p++)
-                x[p] = load_lifted(&cursors[p], factors, v * LANES, DOT_LIFT) * weights;
+                x[p] = load_lifted(&cursors[p], factors, v * LANES, DOT_LIFT) * weights[v * step];
             const vector sums = sum_quads(x);
 #pragma GCC unroll 4
             for (int q = 0; q < QUADS; q++) {
@@ -225,22 +226,25 @@ INLINE void four_dot_of(const struct product *shared, int factors, size_t vector
 }
 
 static void four_dot(const struct geometry *geometry, const struct product *product,
-                     const void *weights, size_t first, size_t count, double (*terms)[MAX_BLOCK])
+                     const void *weights, bool by_category, size_t first, size_t count,
+                     double (*terms)[MAX_BLOCK])
 {
     const size_t vectors = geometry->categories / QUADS;
     vector repeated = {0};
     for (int lane = 0; lane < LANES; lane++)
         repeated[lane] = ((const real *)weights)[lane % 4];
-    if (product->count == 2 && vectors == 1)
-        four_dot_of(product, 2, 1, repeated, first, count, terms);
+    if (by_category)
+        four_dot_of(product, product->count, vectors, weights, 1, first, count, terms);
+    else if (product->count == 2 && vectors == 1)
+        four_dot_of(product, 2, 1, &repeated, 0, first, count, terms);
     else if (product->count == 2)
-        four_dot_of(product, 2, vectors, repeated, first, count, terms);
+        four_dot_of(product, 2, vectors, &repeated, 0, first, count, terms);
     else if (product->count == 3 && vectors == 1)
-        four_dot_of(product, 3, 1, repeated, first, count, terms);
+        four_dot_of(product, 3, 1, &repeated, 0, first, count, terms);
     else if (product->count == 3)
-        four_dot_of(product, 3, vectors, repeated, first, count, terms);
+        four_dot_of(product, 3, vectors, &repeated, 0, first, count, terms);
     else
-        four_dot_of(product, product->count, vectors, repeated, first, count, terms);
+        four_dot_of(product, product->count, vectors, &repeated, 0, first, count, terms);
 }
 
 INLINE void four_weigh_of(const struct product *shared, int factors, size_t vectors,

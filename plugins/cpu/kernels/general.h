@@ -2,6 +2,7 @@
 #ifndef HMSX_CPU_GENERAL_H
 #define HMSX_CPU_GENERAL_H
 
+#include "common/sizes.h"
 #include "multiply.h"
 
 INLINE void pack_of(const struct geometry *geometry, const struct product *shared, int factors,
@@ -47,9 +48,12 @@ static size_t general_find_unsafe(const struct geometry *geometry, const struct 
     return found;
 }
 
-/* Lists the cache lines of some items, followed by a margin. Returns how many, without it. */
+/*
+ * Lists the cache lines of some items, from byte `start` to `end` of their rows, followed by a
+ * margin. Returns how many, without it.
+ */
 static size_t list_lines(const struct geometry *geometry, const struct product *product,
-                         size_t first, size_t count, const void **lines)
+                         size_t first, size_t count, size_t start, size_t end, const void **lines)
 {
     const size_t row_bytes = geometry->categories * geometry->stride * sizeof(real);
     size_t listed = 0;
@@ -57,7 +61,7 @@ static size_t list_lines(const struct geometry *geometry, const struct product *
         for (int f = 0; f < product->count; f++) {
             const struct factor *factor = &product->factors[f];
             const char *row = (const char *)factor->values + factor->rows[k] * row_bytes;
-            for (size_t at = 0; at < row_bytes; at += CACHE_LINE_BYTES)
+            for (size_t at = start; at < end; at += CACHE_LINE_BYTES)
                 lines[listed++] = row + at;
         }
     }
@@ -66,10 +70,13 @@ static size_t list_lines(const struct geometry *geometry, const struct product *
     return listed;
 }
 
+enum { CATEGORIES_AHEAD = 4 };
+
 static size_t general_propagate(const struct geometry *geometry, const struct product *product,
                                 const void *matrix, const struct chunk *chunk)
 {
-    const size_t stride = geometry->stride;
+    const size_t stride = geometry->stride, category_bytes = stride * sizeof(real);
+    const size_t row_bytes = geometry->categories * category_bytes;
     struct matrix_product job = {
         .a = chunk->packed,
         .rows = chunk->count,
@@ -80,14 +87,25 @@ static size_t general_propagate(const struct geometry *geometry, const struct pr
         .b_stride = stride,
         .out_stride = geometry->categories * stride,
         .wanted = chunk->lines,
-        .wanted_count =
-            chunk->used_next
-                ? list_lines(geometry, chunk->used_next, chunk->first, chunk->count, chunk->lines)
-                : list_lines(geometry, product, chunk->first + chunk->count, chunk->following,
-                             chunk->lines),
     };
+    const bool is_wide = row_bytes >= WIDE_ROW_BYTES;
+    if (chunk->used_next && !is_wide)
+        job.wanted_count = list_lines(geometry, chunk->used_next, chunk->first, chunk->count, 0,
+                                      row_bytes, chunk->lines);
+    else if (!is_wide)
+        job.wanted_count = list_lines(geometry, product, chunk->first + chunk->count,
+                                      chunk->following, 0, row_bytes, chunk->lines);
+
     vector_bits marks = {0};
     for (size_t c = 0; c < geometry->categories; c++) {
+        /* The next items would not stay in the cache, so it fetches these ones' next categories. */
+        if (is_wide && c % CATEGORIES_AHEAD == 0) {
+            const size_t start = smaller((c + CATEGORIES_AHEAD) * category_bytes, row_bytes);
+            job.wanted = chunk->lines;
+            job.wanted_count = list_lines(
+                geometry, product, chunk->first, chunk->count, start,
+                smaller(start + CATEGORIES_AHEAD * category_bytes, row_bytes), chunk->lines);
+        }
         pack(geometry, product, c, chunk);
         job.b = (const real *)matrix + c * geometry->states * stride;
         job.out = (real *)chunk->out + c * stride;
@@ -147,6 +165,23 @@ static void general_pull_back(const struct geometry *geometry, const struct pull
 {
     const struct product *x = &job->x;
     const size_t stride = geometry->stride, row_length = geometry->categories * stride;
+    /* This comes first, since below[0] may be the rows above. */
+    const real *factor = job->above ? job->above : chunk->out;
+    for (size_t c = 0; c < geometry->categories; c++) {
+        pack(geometry, x, c, chunk);
+        real *sums = (real *)job->outer + c * geometry->states * stride;
+        multiply(&(struct matrix_product){.a = chunk->packed,
+                                          .b = factor + c * stride,
+                                          .out = sums,
+                                          .rows = geometry->states,
+                                          .depth = chunk->count,
+                                          .width = stride,
+                                          .a_row = 1,
+                                          .a_depth = stride,
+                                          .b_stride = row_length,
+                                          .out_stride = stride,
+                                          .addend = sums});
+    }
     for (int f = 0; f < 2; f++) {
         const bool replaces = f == 0 && job->replaces_first;
         for (size_t k = 0; job->below[f] && k < chunk->count; k++) {
@@ -158,26 +193,11 @@ static void general_pull_back(const struct geometry *geometry, const struct pull
                                            replaces ? (vector){0} : load(to + s)));
         }
     }
-    for (size_t c = 0; c < geometry->categories; c++) {
-        pack(geometry, x, c, chunk);
-        real *sums = (real *)job->outer + c * geometry->states * stride;
-        multiply(&(struct matrix_product){.a = chunk->packed,
-                                          .b = (const real *)chunk->out + c * stride,
-                                          .out = sums,
-                                          .rows = geometry->states,
-                                          .depth = chunk->count,
-                                          .width = stride,
-                                          .a_row = 1,
-                                          .a_depth = stride,
-                                          .b_stride = row_length,
-                                          .out_stride = stride,
-                                          .addend = sums});
-    }
 }
 
 INLINE void general_dot_of(const struct geometry *geometry, const struct product *shared,
-                           int factors, const real *weights, size_t first, size_t count,
-                           double (*terms)[MAX_BLOCK])
+                           int factors, const real *weights, size_t step, size_t first,
+                           size_t count, double (*terms)[MAX_BLOCK])
 {
     const struct product product = *shared;
     const size_t stride = geometry->stride, categories = geometry->categories;
@@ -187,21 +207,23 @@ INLINE void general_dot_of(const struct geometry *geometry, const struct product
             vector sums = {0};
             for (size_t s = 0; s < stride; s += LANES)
                 sums = multiply_add(load_lifted(&cursor, factors, c * stride + s, DOT_LIFT),
-                                    load(weights + s), sums);
+                                    load(weights + c * step + s), sums);
             terms[c][k] = (double)sum_of_lanes(sums) / DOT_LIFT;
         }
     }
 }
 
 static void general_dot(const struct geometry *geometry, const struct product *product,
-                        const void *weights, size_t first, size_t count, double (*terms)[MAX_BLOCK])
+                        const void *weights, bool by_category, size_t first, size_t count,
+                        double (*terms)[MAX_BLOCK])
 {
+    const size_t step = by_category ? geometry->stride : 0;
     if (product->count == 2)
-        general_dot_of(geometry, product, 2, weights, first, count, terms);
+        general_dot_of(geometry, product, 2, weights, step, first, count, terms);
     else if (product->count == 3)
-        general_dot_of(geometry, product, 3, weights, first, count, terms);
+        general_dot_of(geometry, product, 3, weights, step, first, count, terms);
     else
-        general_dot_of(geometry, product, product->count, weights, first, count, terms);
+        general_dot_of(geometry, product, product->count, weights, step, first, count, terms);
 }
 
 INLINE void general_weigh_of(const struct product *shared, int factors, size_t row_length,

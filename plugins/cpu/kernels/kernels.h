@@ -20,7 +20,8 @@ enum {
     MAX_FACTORED_ROWS = 8,
     SUMS_AT_ONCE = 4, /* Of series, which then share each read of the powers. */
     MAX_CUBE_STATES = 8,
-    CUBE_BATCH = 64, /* Categories of matrices that are built from a cube at once. */
+    CUBE_BATCH = 64,       /* Categories of matrices that are built from a cube at once. */
+    WIDE_ROW_BYTES = 4096, /* From here on, as with mixtures, a few rows fill the first cache. */
     VECTOR_ALIGNMENT = 64,
     CACHE_LINE_BYTES = 64
 };
@@ -162,6 +163,7 @@ struct pull {
     void *below[2];
     bool replaces_first; /* The rows of below[0] are replaced, not added to. */
     void *outer;
+    const void *above; /* If not NULL, these rows of the chunk stand for a in `outer`. */
 };
 
 /* Item items[k] of a product goes to pattern patterns[items[k]]. */
@@ -216,9 +218,12 @@ struct row_kernels {
     void (*pull_back_through)(const struct geometry *geometry, const struct pull *job,
                               const void *matrix, const struct chunk *chunk);
 
-    /* terms[category][k] = weights . product[first + k], without exponents. */
+    /*
+     * terms[category][k] = weights . product[first + k], without exponents. The weights are a row
+     * if `by_category`, and else one category of a row.
+     */
     void (*dot)(const struct geometry *geometry, const struct product *product, const void *weights,
-                size_t first, size_t count, double (*terms)[MAX_BLOCK]);
+                bool by_category, size_t first, size_t count, double (*terms)[MAX_BLOCK]);
 
     /* out[k] = weights . product[first + k], where the weights are one more row. In double only. */
     void (*weigh)(const struct geometry *geometry, const struct product *product,

@@ -146,13 +146,18 @@ bool eigen_prepare(struct prepared_eigen **slot, const hmsx_eigen_system *eigen,
             return false;
     }
     struct prepared_eigen *prepared = *slot;
-    fill_transposes(geometry, eigen, prepared);
-    fill_start(engine, prepared, generator->inverts);
-    if (for_factors)
-        fill_plain_factors(geometry, eigen, prepared);
-    prepared->fastest = bound_on_eigenvalues(eigen, geometry->states);
+    if (eigen->vectors) {
+        fill_transposes(geometry, eigen, prepared);
+        fill_start(engine, prepared, generator->inverts);
+        if (for_factors)
+            fill_plain_factors(geometry, eigen, prepared);
+        prepared->fastest = bound_on_eigenvalues(eigen, geometry->states);
+        prepared->decays = rate_of_decay(eigen->real, geometry->states) > 0;
+    } else {
+        prepared->fastest = generator->speed;
+        prepared->decays = memchr(generator->conserving, 0, geometry->states) != NULL;
+    }
     prepared->is_complex = eigen->imaginary != NULL;
-    prepared->decays = rate_of_decay(eigen->real, geometry->states) > 0;
     prepared->is_connected = prepared->stays_factored = false;
     prepared->has_jumps = generator->jumps != NULL;
     prepared->has_cube = engine->rows->build_from_cube && geometry->states <= MAX_CUBE_STATES &&

@@ -46,6 +46,10 @@ static bool prepare_eigen(struct matrix_store *store, const hmsx_models *models,
         return false;
     if ((*slot)->decays)
         return true;
+    if (!eigen->vectors) {
+        (*slot)->is_connected = generator->least_route > 0x1p-40;
+        return true;
+    }
 
     /*
      * Where rates drown in rounding noise, clamping each entry does less harm than clamping a sum,

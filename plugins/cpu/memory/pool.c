@@ -125,11 +125,22 @@ static size_t next_slab_bytes(const struct pool *pool, size_t least)
     return round_up(least + overhead + pool->slab_bytes / 64, HUGE_PAGE_BYTES) - overhead;
 }
 
+/* Growing for gaps that no request fits would go on for as long as a chain runs. */
+static bool is_fragmented(const struct pool *pool, size_t wanted)
+{
+    const size_t spare = pool->slab_bytes - pool->taken_bytes;
+    return spare > pool->slab_bytes / 8 + 4 * wanted + HUGE_PAGE_BYTES;
+}
+
 static __attribute__((noinline)) void *take_after_growing(struct pool *pool,
                                                           struct size_class class)
 {
     void *memory = NULL;
     if (pool->given_bytes > pool->slab_bytes / 16) {
+        join_spares(pool);
+        memory = split_spare(pool, class);
+    }
+    while (!memory && is_fragmented(pool, class.bytes) && pool->shed && pool->shed(pool->owner)) {
         join_spares(pool);
         memory = split_spare(pool, class);
     }
@@ -147,7 +158,9 @@ void *pool_take(struct pool *pool, size_t bytes)
         return account_allocate(pool->account, bytes);
     const struct size_class class = class_of(bytes);
     void *memory = split_spare(pool, class);
-    return memory ? memory : take_after_growing(pool, class);
+    memory = memory ? memory : take_after_growing(pool, class);
+    pool->taken_bytes += memory ? class.bytes : 0;
+    return memory;
 }
 
 void pool_give(struct pool *pool, void *memory, size_t bytes)
@@ -158,6 +171,7 @@ void pool_give(struct pool *pool, void *memory, size_t bytes)
     }
     bytes = class_of(bytes).bytes;
     pool->given_bytes += bytes;
+    pool->taken_bytes -= bytes;
     add_spare(pool, memory, bytes);
 }
 

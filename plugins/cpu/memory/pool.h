@@ -7,6 +7,8 @@
 
 #include "account.h"
 
+#include <stdbool.h>
+
 enum { SIZE_CLASSES = 8 * 40 };
 
 /* Zero it, and set the account. Memory goes back to the account only in pool_free. */
@@ -16,6 +18,11 @@ struct pool {
     size_t slab_bytes;
     size_t given_bytes; /* Since spare blocks were last merged. */
     struct block *spare[SIZE_CLASSES];
+    size_t taken_bytes;
+
+    /* May be NULL. Gives back some blocks that can be done without, and returns false if none. */
+    bool (*shed)(void *owner);
+    void *owner;
 };
 
 /* Returns memory aligned for any vector, or NULL. */

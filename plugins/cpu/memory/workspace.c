@@ -4,7 +4,6 @@ static size_t lay_out(struct workspace *workspace, const struct engine *engine, 
 {
     const struct geometry *geometry = &engine->geometry;
     const size_t categories = geometry->categories, block = block_patterns(engine);
-    const size_t category_bytes = engine->row_bytes / categories;
     const size_t padded = round_up(geometry->wide_stride, SITE_PADDING);
     struct carver carver = {workspace->memory, 0};
 
@@ -17,8 +16,8 @@ static size_t lay_out(struct workspace *workspace, const struct engine *engine, 
     workspace->lines = carve(&carver, (chunk_lines + geometry->states) * sizeof(void *));
     workspace->pieces = carve(&carver, (chunk_rows(engine) * categories + 1) * sizeof(uint32_t));
     workspace->matrix = carve(&carver, engine->matrix_bytes);
-    workspace->state_weights = carve(&carver, category_bytes);
-    workspace->state_exponent = carve(&carver, sizeof(int32_t));
+    workspace->state_weights = carve(&carver, engine->row_bytes);
+    workspace->state_scale = carve(&carver, sizeof *workspace->state_scale);
     workspace->terms = carve(&carver, categories * sizeof *workspace->terms);
     workspace->term_exponents = carve(&carver, categories * sizeof *workspace->term_exponents);
     workspace->row_exponents = carve(&carver, block * categories * sizeof(int32_t));

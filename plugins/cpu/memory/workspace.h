@@ -5,16 +5,21 @@
 #include "account.h"
 #include "plugins/cpu/kernels/dispatch.h"
 
+struct state_scale {
+    int32_t exponent; /* The power of two that was taken out of the states' weights. */
+    bool by_category;
+};
+
 struct workspace {
     const struct engine *engine;
-    void *memory;               /* Holds all that follows. */
-    void *own;                  /* For whatever else the layout needs. */
-    void *packed_rows;          /* For row_kernels.propagate. */
-    const void **lines;         /* The same. */
-    uint32_t *pieces;           /* The same. */
-    void *matrix;               /* One, in the kernels' layout. */
-    void *state_weights;        /* One category of a row. */
-    int32_t *state_exponent;    /* The power of two that was taken out of those. */
+    void *memory;        /* Holds all that follows. */
+    void *own;           /* For whatever else the layout needs. */
+    void *packed_rows;   /* For row_kernels.propagate. */
+    const void **lines;  /* The same. */
+    uint32_t *pieces;    /* The same. */
+    void *matrix;        /* One, in the kernels' layout. */
+    void *state_weights; /* A row, or one category of one. */
+    struct state_scale *state_scale;
     double (*terms)[MAX_BLOCK]; /* [category] */
     int32_t (*term_exponents)[MAX_BLOCK];
     int32_t *row_exponents; /* [pattern of a block][category] */

@@ -28,7 +28,7 @@ bool choose_descent(struct outlines *outlines, size_t partition, const hmsx_comp
     const size_t index = outline_index(outlines, partition, component->buffer);
     struct outline *top = &outlines->items[index];
     const hmsx_vector *frequencies = &models->frequencies[component->frequencies];
-    if (top->height == 0 || top->goes_up ||
+    if (top->height == 0 || top->goes_up || models->frequency_steps[component->frequencies] > 0 ||
         !are_moderate(frequencies->values, matrices->engine->geometry.states))
         return false;
 

@@ -35,8 +35,15 @@ static inline int threads_for_matrices(const hmsx_shape *shape, const struct eng
         shape, (double)(2 * plan->matrix_count * engine->geometry.states * row_work(engine)));
 }
 
+static inline bool is_gradient(const hmsx_plan *plan)
+{
+    return plan->derivatives || plan->cross_products || plan->adjoints;
+}
+
 static inline size_t gradient_edges(const hmsx_plan *plan)
 {
+    if (plan->adjoints)
+        return plan->adjoints->edge_count;
     if (plan->derivatives)
         return plan->derivatives->edge_count;
     return plan->cross_products ? plan->cross_products->edge_count : 0;

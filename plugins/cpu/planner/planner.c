@@ -1,6 +1,7 @@
 #include "planner.h"
 
 #include "direction.h"
+#include "effort.h"
 
 #define END_OF_LIST SIZE_MAX
 
@@ -44,7 +45,7 @@ static bool concerns_gradients(const hmsx_plan *plan)
         if (plan->partials[i].kind != HMSX_STEP_POSTORDER)
             return true;
     }
-    return plan->derivatives || plan->cross_products;
+    return is_gradient(plan);
 }
 
 /* A new tree after a gradient is likely the next step of a trajectory, and gets one too. */
@@ -216,6 +217,17 @@ static void need_edges(struct draft *draft)
     for (size_t e = 0; cross && e < cross->edge_count; e++) {
         need(draft, cross->edges[e].postorder);
         need(draft, cross->edges[e].preorder);
+    }
+    const hmsx_adjoint_query *adjoints = draft->plan->adjoints;
+    if (!adjoints)
+        return;
+    need(draft, adjoints->root_postorder);
+    need(draft, adjoints->root_preorder);
+    for (size_t e = 0; e < adjoints->edge_count; e++) {
+        need(draft, adjoints->edges[e].postorder);
+        need(draft, adjoints->edges[e].above.destination);
+        need(draft, adjoints->edges[e].above.parent);
+        need(draft, adjoints->edges[e].above.sibling);
     }
 }
 

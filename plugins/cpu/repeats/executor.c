@@ -42,22 +42,20 @@ static bool run_task(const struct visit *visit, const struct task *task)
     }
 }
 
-static bool is_gradient(const hmsx_plan *plan)
-{
-    return plan->derivatives || plan->cross_products;
-}
-
 static bool run_gradient(const struct execution *job, const struct visit *visit, size_t index)
 {
     const struct store *store = &job->repeats->store;
     const size_t count = gradient_sum_count(&store->engine, job->plan);
     double *sums = job->sums + index * count;
     memset(sums, 0, count * sizeof *sums);
-    if (job->program.tries_sweep ? gradient_by_sweep(visit, job->plan, &store->order, sums)
-                                 : gradient_by_site_slopes(visit, job->plan, &store->order, sums))
-        return true;
-    memset(sums, 0, count * sizeof *sums);
-    return gradient_by_pattern(visit, job->plan, &store->order, sums);
+    const hmsx_plan *plan = job->plan;
+    if (!(job->program.tries_sweep ? gradient_by_sweep(visit, plan, &store->order, sums)
+                                   : gradient_by_site_slopes(visit, plan, &store->order, sums))) {
+        memset(sums, 0, count * sizeof *sums);
+        if (!gradient_by_pattern(visit, plan, &store->order, sums))
+            return false;
+    }
+    return !plan->adjoints || root_adjoints(visit, plan, &store->order, sums);
 }
 
 static bool visit_segment(const struct execution *job, size_t index, int seat)

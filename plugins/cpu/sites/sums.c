@@ -1,15 +1,34 @@
 #include "sums.h"
 
+#include "common/magnitude.h"
 #include "transfer.h"
 
 #include <math.h>
 #include <string.h>
 
-void set_state_weights(const struct workspace *workspace, const double *weights)
+/* All categories share one exponent. The library looks out for those that lie too far apart. */
+static int32_t store_by_category(const struct engine *engine, const double *values, void *row)
+{
+    const struct geometry *geometry = &engine->geometry;
+    int exponent;
+    frexp(largest_magnitude(values, geometry->categories * geometry->states), &exponent);
+    memset(row, 0, engine->row_bytes);
+    for (size_t c = 0; c < geometry->categories; c++)
+        for (size_t s = 0; s < geometry->states; s++)
+            write_real(engine, row, c * geometry->stride + s,
+                       times_power_of_two(*values++, -exponent));
+    return exponent;
+}
+
+void set_state_weights(const struct workspace *workspace, root_frequencies weights)
 {
     static const double one = 1;
-    *workspace->state_exponent = store_category(workspace->engine, weights ? weights : &one,
-                                                weights ? 1 : 0, workspace->state_weights);
+    const struct engine *engine = workspace->engine;
+    void *row = workspace->state_weights;
+    const int32_t exponent = weights.step > 0 ? store_by_category(engine, weights.values, row)
+                             : weights.values ? store_category(engine, weights.values, 1, row)
+                                              : store_category(engine, &one, 0, row);
+    *workspace->state_scale = (struct state_scale){exponent, weights.step > 0};
 }
 
 static bool is_moderate(double weight)
@@ -17,14 +36,15 @@ static bool is_moderate(double weight)
     return (fabs(weight) > 0x1p-100 && fabs(weight) < 0x1p100) || weight == 0;
 }
 
-bool multiply_weights(const struct geometry *geometry, const double *frequencies,
+bool multiply_weights(const struct geometry *geometry, root_frequencies frequencies,
                       const double *weights, double *row)
 {
     for (size_t c = 0; c < geometry->categories; c++, row += geometry->stride) {
         if (!is_moderate(weights[c]))
             return false;
         for (size_t s = 0; s < geometry->states; s++) {
-            const double frequency = frequencies ? frequencies[s] : 1;
+            const double frequency =
+                frequencies.values ? frequencies.values[c * frequencies.step + s] : 1;
             if (!is_moderate(frequency))
                 return false;
             row[s] = weights[c] * frequency;
@@ -54,7 +74,7 @@ static bool find_term_exponents(const struct workspace *workspace, const struct 
                                 struct span span)
 {
     const size_t categories = workspace->engine->geometry.categories;
-    const int32_t state_exponent = *workspace->state_exponent;
+    const int32_t state_exponent = workspace->state_scale->exponent;
     if (!product_is_scaled(product) && state_exponent == 0)
         return false;
 
@@ -75,7 +95,8 @@ void site_sums_add(const struct workspace *workspace, const struct product *prod
 {
     const struct engine *engine = workspace->engine;
     const size_t categories = engine->geometry.categories;
-    engine->rows->dot(&engine->geometry, product, workspace->state_weights, span.first, span.padded,
+    engine->rows->dot(&engine->geometry, product, workspace->state_weights,
+                      workspace->state_scale->by_category, span.first, span.padded,
                       workspace->terms);
 
     int32_t(*exponents)[MAX_BLOCK] =
@@ -86,7 +107,8 @@ void site_sums_add(const struct workspace *workspace, const struct product *prod
 }
 
 struct site_weights prepare_site_weights(const struct workspace *workspace,
-                                         const double *frequencies, const double *category_weights)
+                                         root_frequencies frequencies,
+                                         const double *category_weights)
 {
     const struct engine *engine = workspace->engine;
     double *row = workspace->expanded[0];

@@ -2,7 +2,11 @@
 #ifndef HMSX_CPU_SUMS_H
 #define HMSX_CPU_SUMS_H
 
+#include "common/matrix_step.h"
 #include "order.h"
+
+/* In the place of frequencies. */
+#define ALL_ONES ((root_frequencies){NULL, 0})
 
 enum { ORDERS = 3 };
 
@@ -12,13 +16,13 @@ static inline int highest_order(const hmsx_likelihood_query *query)
 }
 
 /* Sets the weights of the states in site_sums_add; NULL for ones. */
-void set_state_weights(const struct workspace *workspace, const double *weights);
+void set_state_weights(const struct workspace *workspace, root_frequencies weights);
 
 /*
  * Writes frequencies, or NULL for ones, times category weights as a row of doubles. Returns whether
  * they suit a plain sum, in which no term can underflow.
  */
-bool multiply_weights(const struct geometry *geometry, const double *frequencies,
+bool multiply_weights(const struct geometry *geometry, root_frequencies frequencies,
                       const double *weights, double *row);
 
 void site_sums_clear(struct site_sums *sums, struct span span);
@@ -37,7 +41,8 @@ struct site_weights {
 
 /* For the layout of repeats. It calls set_state_weights, and puts the row in expanded[0]. */
 struct site_weights prepare_site_weights(const struct workspace *workspace,
-                                         const double *frequencies, const double *category_weights);
+                                         root_frequencies frequencies,
+                                         const double *category_weights);
 
 /* As clearing and adding, but quicker. It may round otherwise, and leaves nothing in the workspace.
  */

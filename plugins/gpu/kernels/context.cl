@@ -161,10 +161,10 @@ FUNCTION GLOBAL real *matrix_of(const context *self, u32 matrix, u32 category)
            square * self->frame.square_length;
 }
 
-FUNCTION GLOBAL const wide *frequencies_of(const context *self, u32 slot)
+FUNCTION GLOBAL const wide *frequencies_of(const context *self, u32 slot, u32 category)
 {
     return (GLOBAL const wide *)(self->store + self->frame.frequencies_at) +
-           (u64)slot * (self->frame.states + 1);
+           ((u64)slot * self->frame.categories + category) * (self->frame.states + 1);
 }
 
 FUNCTION wide pattern_weight(const context *self, u32 pattern)

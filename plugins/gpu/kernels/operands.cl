@@ -23,7 +23,7 @@ FUNCTION int operand_exponent(const context *self, operand source)
     if (source.form & (FORM_ABSENT | FORM_STATES))
         return 0;
     if (source.form & FORM_FREQUENCIES)
-        return (int)frequencies_of(self, source.index)[self->frame.states];
+        return (int)frequencies_of(self, source.index, source.category)[self->frame.states];
     return *exponent_of(self, source.index, source.category, source.pattern);
 }
 
@@ -35,7 +35,7 @@ FUNCTION real plain_entry(const context *self, operand source, u32 state)
     if (source.form & FORM_ABSENT)
         return 1;
     if (source.form & FORM_FREQUENCIES)
-        return (real)frequencies_of(self, source.index)[state];
+        return (real)frequencies_of(self, source.index, source.category)[state];
     if (source.form & FORM_STATES)
         return indicator(self, *state_of(self, source.index, source.pattern), state);
     return values_of(self, source.index, source.category,

@@ -104,7 +104,8 @@ enum step_action {
     STEP_TRANSPOSE,
     /*
      * For the gradients: `first` is the pre-order buffer and `second` the post-order one. In a
-     * cross product, `first_matrix` is the position of the edge's length.
+     * cross product, `first_matrix` is the position of the edge's length. For adjoints, `first` is
+     * the parent's buffer and `second` the sibling's, and the next step's `second` is the node's.
      */
     STEP_EDGE,
     /*
@@ -199,7 +200,7 @@ struct frame {
     u64 matrices_at;    /* real [matrices][C][square_length]; column S is the row sum. */
     u64 eigens_at;      /* Each has eigen_bytes: an eigen_system, or a jump_system in its place. */
     u64 powers_at;      /* double [slots][MOST_TERMS][S][column_length]: see series.cl. */
-    u64 frequencies_at; /* wide [models][S + 1]: mantissas, then their exponent. */
+    u64 frequencies_at; /* wide [models][C][S + 1]: mantissas, then their exponent. */
     u64 weights_at;     /* double [N] */
     u64 sorted_at;      /* u32 [N] */
     u64 sites_at;       /* double [SITE_ORDERS][N] */
@@ -239,6 +240,7 @@ struct frame {
     /* For the gradients. */
     u32 weights, rates; /* Positions among the numbers. */
     u32 shares;         /* Groups for each edge; in sum_tables, how many tables there are. */
+    u32 first_table, table_count; /* For adjoints: which of the edges' categories are wanted. */
 };
 
 /* With the memories, they fit in the 1,024 bytes that OpenCL promises. More would slow a launch. */

@@ -84,8 +84,8 @@ FUNCTION void run_term(const context *self, const place *here, struct step step,
     const operand source = first_operand(step, category, here->pattern);
     wide value = 0;
     for (u32 i = here->part; i < self->frame.states; i += self->frame.row_threads)
-        value =
-            fma(frequencies_of(self, step.second)[i], (wide)plain_entry(self, source, i), value);
+        value = fma(frequencies_of(self, step.second, category)[i],
+                    (wide)plain_entry(self, source, i), value);
     add_term(self, here, step, category, value, operand_exponent(self, source));
 }
 

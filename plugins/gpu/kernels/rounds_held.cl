@@ -82,7 +82,7 @@ FUNCTION void prefetch_step(const context *self, const walker *me, struct step s
     prefetch_operand(self, me, step.first_form, step.first, step.first_matrix);
     prefetch_operand(self, me, step.second_form, step.second, step.second_matrix);
     if (step.action == STEP_TERM)
-        fetch_early(self, frequencies_of(self, step.second) +
+        fetch_early(self, frequencies_of(self, step.second, me->category) +
                               min(me->here.position * TILE, self->frame.states));
 }
 
@@ -153,9 +153,11 @@ FUNCTION void fetch_row(const walker *me, u32 form, GLOBAL char *start, row *ope
     operand->exponent = *own_exponent(me, start);
 }
 
-FUNCTION wide frequency(const context *self, u32 slot, u32 k)
+FUNCTION wide frequency(const context *self, const walker *me, u32 slot, u32 k)
 {
-    return is_state(self, k) ? (frequencies_of(self, slot) + thread_offset(k))[entry_offset(k)] : 0;
+    return is_state(self, k)
+               ? (frequencies_of(self, slot, me->category) + thread_offset(k))[entry_offset(k)]
+               : 0;
 }
 
 FUNCTION void apply_matrix(const context *self, u32 form, matrix_handle matrix, row *operand)
@@ -198,8 +200,8 @@ FUNCTION i64 take_lone_operand(const context *self, walker *me, struct step step
     if (step.first_form & FORM_FREQUENCIES) {
 #pragma unroll
         for (u32 k = 0; k < ENTRIES; k++)
-            first->at[k] = (real)frequency(self, step.first, k);
-        return (int)frequencies_of(self, step.first)[self->frame.states];
+            first->at[k] = (real)frequency(self, me, step.first, k);
+        return (int)frequencies_of(self, step.first, me->category)[self->frame.states];
     }
 
     if (!(step.first_form & FORM_HELD))
@@ -250,7 +252,7 @@ FUNCTION void run_step(const context *self, walker *me, struct step step, u32 in
     wide value = 0;
 #pragma unroll
     for (u32 k = 0; k < ENTRIES; k++)
-        value = fma(frequency(self, step.second, k), (wide)me->held.at[k], value);
+        value = fma(frequency(self, me, step.second, k), (wide)me->held.at[k], value);
     add_term(self, &me->here, step, me->category, value, (int)exponent);
 }
 

@@ -98,7 +98,8 @@ FUNCTION void add_term(const context *self, const place *here, struct step step,
 {
     scaled term = category_weight(self, step.second_matrix, category);
     term.value *= value;
-    term.exponent += (i64)exponent + (int)frequencies_of(self, step.second)[self->frame.states];
+    term.exponent +=
+        (i64)exponent + (int)frequencies_of(self, step.second, category)[self->frame.states];
     SHARED scaled *sum = sum_at(self, step.destination, own_sum(self, here), here->position);
     *sum = scaled_sum(*sum, term);
 }

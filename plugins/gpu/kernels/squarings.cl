@@ -103,6 +103,7 @@ KERNEL(finish_series, PLAIN_THREADS)
         }
         if (products > 0)
             store_square(&self, recipe.matrix, category, square);
+        group_barrier(); /* Without it, PoCL 3.1 lets threads that have no tile store one. */
     }
     finish_prefetching();
 #endif

@@ -191,7 +191,7 @@ static bool concerns_gradients(const hmsx_plan *plan)
     for (size_t k = 0; k < plan->partials_count; k++)
         if (plan->partials[k].kind != HMSX_STEP_POSTORDER)
             return true;
-    return plan->derivatives != NULL || plan->cross_products != NULL;
+    return plan->derivatives != NULL || plan->cross_products != NULL || plan->adjoints != NULL;
 }
 
 hmsx_status lean_prepare_plan(hmsx_state *state, const hmsx_plan *plan)

@@ -9,4 +9,8 @@
 bool gradient_by_pattern(const struct visit *visit, const hmsx_plan *plan,
                          const struct pattern_order *order, double *sums);
 
+/* The part of a query of adjoints that no edge gives. */
+bool root_adjoints(const struct visit *visit, const hmsx_plan *plan,
+                   const struct pattern_order *order, double *sums);
+
 #endif

@@ -9,9 +9,9 @@
 
 /* The rows whose products are one component's likelihood and its derivatives. */
 struct held_component {
-    struct rows *const *shared; /* The two factors of a buffer, or of the foot of its trunk. */
-    struct rows *own[ORDERS];   /* References to one more factor for each, or NULL. */
-    const double *frequencies;  /* NULL if the rows include them. */
+    struct rows *const *shared;   /* The two factors of a buffer, or of the foot of its trunk. */
+    struct rows *own[ORDERS];     /* References to one more factor for each, or NULL. */
+    root_frequencies frequencies; /* ALL_ONES if the rows include them. */
 };
 
 /* `descent` is NULL unless it comes down the trunk. */
@@ -25,7 +25,7 @@ static bool hold_component(const struct visit *visit, const hmsx_likelihood_quer
     }
 
     held->shared = visit->segment->buffers[component->buffer].factors;
-    held->frequencies = visit->models->frequencies[component->frequencies].values;
+    held->frequencies = frequencies_in(visit->models, component->frequencies);
     if (!resolve(visit, component->buffer))
         return false;
     if (component->child == HMSX_NONE)

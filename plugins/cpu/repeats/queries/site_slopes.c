@@ -159,7 +159,7 @@ bool gradient_by_site_slopes(const struct visit *visit, const hmsx_plan *plan,
         return false;
 
     slopes.weights = prepare_site_weights(
-        visit->workspace, NULL, plan->models->category_weights[slopes.query->weights].values);
+        visit->workspace, ALL_ONES, plan->models->category_weights[slopes.query->weights].values);
     for (size_t e = 0; e < slopes.query->edge_count; e++) {
         if (slopes.edges[e].is_top && !take_tree(&slopes, &slopes.edges[e]))
             return false;

@@ -92,10 +92,12 @@ static void seed_adjoint(const struct sweep *sweep, const struct sweep_edge *edg
     const struct visit *visit = sweep->visit;
     const struct segment *segment = visit->segment;
     const hmsx_plan *plan = sweep->plan;
-    const int32_t slot =
-        plan->derivatives ? plan->derivatives->weights : plan->cross_products->weights;
+    const int32_t slot = plan->derivatives ? plan->derivatives->weights
+                         : plan->adjoints  ? plan->adjoints->weights
+                                           : plan->cross_products->weights;
     struct shares shares = {.pattern_weights = sweep->order->weights,
-                            .category_weights = visit->models->category_weights[slot].values};
+                            .category_weights = visit->models->category_weights[slot].values,
+                            .is_unweighted = plan->adjoints != NULL};
     product_add_rows(&shares.rows, parent_value(edge->pre));
     product_add_rows(&shares.rows, edge->pre->sibling);
     shares.whole = shares.rows;
@@ -114,9 +116,9 @@ static void seed_adjoint(const struct sweep *sweep, const struct sweep_edge *edg
     }
 }
 
-/* Takes moved adjoints from the scale of the edge's product to that of its factors. */
+/* Takes a chunk's adjoints from the scale of the edge's product to that of its factors. */
 static void undo_rescaling(const struct sweep *sweep, const struct rows *product,
-                           const struct product *post, const struct chunk *chunk)
+                           const struct product *post, const struct chunk *chunk, double *adjoints)
 {
     const size_t categories = sweep->wide.categories, stride = sweep->wide.stride;
     product_exponents(post, categories, chunk->first, chunk->count, sweep->shifts);
@@ -125,8 +127,8 @@ static void undo_rescaling(const struct sweep *sweep, const struct rows *product
         return;
     for (size_t i = 0; i < chunk->count * categories; i++) {
         for (size_t s = 0; own[i] != sweep->shifts[i] && s < stride; s++)
-            sweep->moved[i * stride + s] = times_power_of_two(sweep->moved[i * stride + s],
-                                                              (int64_t)sweep->shifts[i] - own[i]);
+            adjoints[i * stride + s] =
+                times_power_of_two(adjoints[i * stride + s], (int64_t)sweep->shifts[i] - own[i]);
     }
 }
 
@@ -156,10 +158,9 @@ static bool settle_unknown_row(const struct sweep *sweep, const struct sweep_edg
 
 /* Does pull_back for a tip of states, in the layout of the general kernels. */
 static void add_to_columns(const struct sweep *sweep, const struct rows *tip,
-                           const struct chunk *chunk)
+                           const struct chunk *chunk, const double *restrict moved)
 {
     const size_t states = sweep->wide.states, stride = sweep->wide.stride;
-    const double *restrict moved = sweep->moved;
     for (size_t row = chunk->first; row < chunk->first + chunk->count; row++) {
         const bool unknown = (int32_t)row == tip->unknown_row;
         const size_t first = (size_t)tip->states[row], end = unknown ? states : first + 1;
@@ -171,6 +172,25 @@ static void add_to_columns(const struct sweep *sweep, const struct rows *tip,
             }
         }
     }
+}
+
+/* For a query of adjoints, which are wanted above the edge's matrix. A tip needs none below. */
+static void pull_from_above(const struct sweep *sweep, const struct sweep_edge *edge,
+                            struct pull *job, const struct product *adjoints,
+                            const double *transposed, const struct chunk *chunk)
+{
+    const struct row_kernels *kernels = sweep->engine->wide_rows;
+    double *above = edge->adjoint + chunk->first * sweep->row_length;
+    if (edge->product->exponents)
+        undo_rescaling(sweep, edge->product, &job->x, chunk, above);
+    if (edge->post->factors[0]->states && kernels->select_columns) {
+        add_to_columns(sweep, edge->post->factors[0], chunk, above);
+        return;
+    }
+    if (job->x.count == 2)
+        kernels->propagate(&sweep->wide, adjoints, transposed, chunk);
+    job->above = above;
+    kernels->pull_back(&sweep->wide, job, chunk);
 }
 
 /* Does the job for all classes of an edge. The first `replaced` rows of its first factor are new.
@@ -200,19 +220,24 @@ static bool pull_through(const struct sweep *sweep, const struct sweep_edge *edg
                               (job->replaces_first ? replaced : total) - chunk.first);
         if (is_fused) {
             chunk.out = edge->adjoint + chunk.first * sweep->row_length;
+            job->above = sweep->plan->adjoints ? chunk.out : NULL;
             kernels->pull_back_through(&sweep->wide, job, transposed, &chunk);
+            continue;
+        }
+        if (sweep->plan->adjoints) {
+            pull_from_above(sweep, edge, job, &adjoints, transposed, &chunk);
             continue;
         }
         kernels->propagate(&sweep->wide, &adjoints, transposed, &chunk);
         if (edge->product->exponents)
-            undo_rescaling(sweep, edge->product, &job->x, &chunk);
+            undo_rescaling(sweep, edge->product, &job->x, &chunk, sweep->moved);
         if (unknown >= chunk.first && unknown < chunk.first + chunk.count &&
             !settle_unknown_row(sweep, edge, unknown,
                                 sweep->moved + (unknown - chunk.first) * sweep->row_length,
                                 unknown_sum))
             return false;
         if (states && kernels->select_columns)
-            add_to_columns(sweep, edge->post->factors[0], &chunk);
+            add_to_columns(sweep, edge->post->factors[0], &chunk, sweep->moved);
         else
             kernels->pull_back(&sweep->wide, job, &chunk);
     }
@@ -231,6 +256,14 @@ static void add_to_sums(const struct sweep *sweep, size_t index, double unknown_
         for (size_t i = most; i < sweep->matrix_length; i++)
             sum += sweep->outer[i] * values[i];
         sums[2 * index] += sum + unknown_sum * matrix->row_sum;
+        return;
+    }
+
+    if (sweep->plan->adjoints) {
+        double *table = sums + adjoints_at(sweep->engine, index);
+        for (size_t c = 0; c < sweep->wide.categories; c++)
+            sweep->engine->wide_rows->load_columns(
+                &sweep->wide, sweep->outer, c, table + c * sweep->wide.states * sweep->wide.stride);
         return;
     }
 
@@ -308,19 +341,33 @@ static bool sweep_tree(struct sweep *sweep, struct sweep_edge *top, double *sums
     return done;
 }
 
+static bool are_finite(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(values[i]))
+            return false;
+    }
+    return true;
+}
+
 static bool sweep_trees(struct sweep *sweep, size_t count, double *sums)
 {
     if (!link_sweep_edges(sweep->visit->segment, sweep->plan, sweep->edges))
         return false;
 
-    set_state_weights(sweep->visit->workspace, NULL);
+    set_state_weights(sweep->visit->workspace, ALL_ONES);
     for (size_t e = 0; e < count; e++) {
         if (sweep->edges[e].is_top && !sweep_tree(sweep, &sweep->edges[e], sums))
             return false;
     }
     /* An adjoint can overflow where the true sums do not. */
-    for (size_t i = 0; i < gradient_sum_count(sweep->engine, sweep->plan); i++) {
-        if (!isfinite(sums[i]))
+    if (!sweep->plan->adjoints)
+        return are_finite(sums, gradient_sum_count(sweep->engine, sweep->plan));
+
+    /* That mostly starts at the top, and the library finds the rest. */
+    for (size_t e = 0; e < count; e++) {
+        if (sweep->edges[e].is_top &&
+            !are_finite(sums + adjoints_at(sweep->engine, e), sweep->matrix_length))
             return false;
     }
     return true;

@@ -29,18 +29,33 @@ static bool join_parent(struct sweep_edge *edge)
     return false;
 }
 
+struct node_buffers {
+    int32_t postorder, preorder;
+};
+
+static struct node_buffers buffers_of_edge(const hmsx_plan *plan, size_t index)
+{
+    if (plan->derivatives) {
+        const hmsx_derivative_edge *edge = &plan->derivatives->edges[index];
+        return (struct node_buffers){edge->postorder, edge->preorder};
+    }
+    if (plan->adjoints) {
+        const hmsx_adjoint_edge *edge = &plan->adjoints->edges[index];
+        return (struct node_buffers){edge->postorder, edge->above.destination};
+    }
+    const hmsx_cross_product_edge *edge = &plan->cross_products->edges[index];
+    return (struct node_buffers){edge->postorder, edge->preorder};
+}
+
 bool link_sweep_edges(const struct segment *segment, const hmsx_plan *plan,
                       struct sweep_edge *edges)
 {
-    const hmsx_derivative_query *query = plan->derivatives;
-    const hmsx_cross_product_query *cross = plan->cross_products;
-    const struct buffer *buffers = segment->buffers;
     const size_t count = gradient_edges(plan);
-    for (size_t e = 0; e < count; e++)
-        edges[e] = (struct sweep_edge){
-            .post = &buffers[query ? query->edges[e].postorder : cross->edges[e].postorder],
-            .pre = buffers[query ? query->edges[e].preorder : cross->edges[e].preorder].deferred,
-        };
+    for (size_t e = 0; e < count; e++) {
+        const struct node_buffers node = buffers_of_edge(plan, e);
+        edges[e] = (struct sweep_edge){.post = &segment->buffers[node.postorder],
+                                       .pre = segment->buffers[node.preorder].deferred};
+    }
 
     bool linked = true;
     for (size_t e = 0; linked && e < count; e++)

@@ -98,6 +98,16 @@ void class_cache_evict(struct class_cache *cache)
         evict_oldest(cache);
 }
 
+/* Idle maps are small and live long, so they are what keeps the pool's gaps apart. */
+static bool shed_idle_maps(void *owner)
+{
+    struct class_cache *cache = owner;
+    const size_t count = smaller(cache->idle_count, cache->idle_limit / 8);
+    for (size_t i = 0; i < count; i++)
+        evict_oldest(cache);
+    return count > 0;
+}
+
 bool class_cache_init(struct class_cache *cache, struct pool *pool, size_t pattern_count,
                       size_t tip_count, size_t row_work)
 {
@@ -117,6 +127,8 @@ bool class_cache_init(struct class_cache *cache, struct pool *pool, size_t patte
         .idle = {.older = &cache->idle, .newer = &cache->idle},
         .idle_limit = idle_limit,
     };
+    pool->shed = shed_idle_maps;
+    pool->owner = cache;
     row_index *counting = account_allocate_zeroed(
         pool->account, round_up(pattern_count, SITE_PADDING) * sizeof *counting);
     cache->distinct.class_of_pattern = counting;

@@ -135,14 +135,28 @@ bool propagate_by_table(const struct visit *visit, const struct product *product
     return propagate_chunks(visit, product, (struct passage){.table = table}, out);
 }
 
-bool fill_row(struct segment *segment, struct rows *rows, size_t row, const double *values,
-              size_t step)
+bool fill_with_frequencies(struct segment *segment, struct rows *rows, root_frequencies given)
+{
+    const struct engine *engine = segment->engine;
+    const size_t category_bytes = engine->geometry.stride * engine->rows->real_bytes;
+    for (size_t c = 0; c < engine->geometry.categories; c++) {
+        const int32_t exponent = store_category(engine, given.values + c * given.step, 1,
+                                                (char *)rows_values(rows) + c * category_bytes);
+        if (exponent != 0 && !ensure_exponents(segment, rows))
+            return false;
+        if (rows->exponents)
+            rows->exponents[c] = exponent;
+    }
+    return true;
+}
+
+static bool fill_row(struct segment *segment, struct rows *rows, size_t row, double value)
 {
     const struct engine *engine = segment->engine;
     const struct geometry *geometry = &engine->geometry;
     char *to = (char *)rows_values(rows) + row * engine->row_bytes;
     const size_t category_bytes = geometry->stride * engine->rows->real_bytes;
-    const int32_t exponent = store_category(engine, values, step, to);
+    const int32_t exponent = store_category(engine, &value, 0, to);
     for (size_t c = 1; c < geometry->categories; c++)
         memcpy(to + c * category_bytes, to, category_bytes);
 
@@ -182,7 +196,7 @@ static inline struct rows *fill_with_product(const struct visit *visit, struct r
         product.factors[1] = (struct factor){rows_values(second), second->exponents, child_rows[1]};
     if (!propagate(visit, &product, first->states, matrix, rows) ||
         (first->unknown_row >= 0 &&
-         !fill_row(segment, rows, (size_t)first->unknown_row, &matrix->row_sum, 0))) {
+         !fill_row(segment, rows, (size_t)first->unknown_row, matrix->row_sum))) {
         rows_release(segment, rows);
         return NULL;
     }

@@ -3,6 +3,7 @@
 #define HMSX_CPU_PARTIALS_H
 
 #include "buffer.h"
+#include "common/matrix_step.h"
 #include "plugins/cpu/matrices/matrices.h"
 #include "plugins/cpu/planner/program.h"
 #include "plugins/cpu/team/crew.h"
@@ -65,8 +66,7 @@ bool propagate(const struct visit *visit, const struct product *product, const i
 bool propagate_by_table(const struct visit *visit, const struct product *product,
                         const struct factor *table, struct rows *out);
 
-/* Sets each category of a row to the same `values`, `step` apart. */
-bool fill_row(struct segment *segment, struct rows *rows, size_t row, const double *values,
-              size_t step);
+/* For rows of one class. */
+bool fill_with_frequencies(struct segment *segment, struct rows *rows, root_frequencies given);
 
 #endif

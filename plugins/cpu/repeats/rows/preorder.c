@@ -71,7 +71,8 @@ bool run_root_preorder(const struct visit *visit, const struct task *task)
     const row_index *one_class = memset(scratch, 0, segment->pattern_count * sizeof *one_class);
     struct rows *rows =
         rows_create(segment, classes_for_data(&segment->classes, one_class, 1, scratch));
-    if (!rows || !fill_row(segment, rows, 0, visit->models->frequencies[task->first].values, 1)) {
+    if (!rows ||
+        !fill_with_frequencies(segment, rows, frequencies_in(visit->models, task->first))) {
         rows_release(segment, rows);
         return false;
     }

@@ -1,0 +1,7 @@
+unit_tests += tests/trees/trees
+tests_trees_trees_SOURCES = \
+	tests/trees/arguments.c \
+	tests/trees/enumeration.c \
+	tests/trees/gradients.c \
+	tests/trees/study.c tests/trees/study.h
+tests_trees_trees_LDADD = $(likelihood_libs)
