@@ -2,7 +2,6 @@
 #ifndef HMSX_CPU_GENERAL_H
 #define HMSX_CPU_GENERAL_H
 
-#include "common/sizes.h"
 #include "multiply.h"
 
 INLINE void pack_of(const struct geometry *geometry, const struct product *shared, int factors,
@@ -48,12 +47,9 @@ static size_t general_find_unsafe(const struct geometry *geometry, const struct 
     return found;
 }
 
-/*
- * Lists the cache lines of some items, from byte `start` to `end` of their rows, followed by a
- * margin. Returns how many, without it.
- */
+/* Lists the cache lines of some items, followed by a margin. Returns how many, without it. */
 static size_t list_lines(const struct geometry *geometry, const struct product *product,
-                         size_t first, size_t count, size_t start, size_t end, const void **lines)
+                         size_t first, size_t count, const void **lines)
 {
     const size_t row_bytes = geometry->categories * geometry->stride * sizeof(real);
     size_t listed = 0;
@@ -61,7 +57,7 @@ static size_t list_lines(const struct geometry *geometry, const struct product *
         for (int f = 0; f < product->count; f++) {
             const struct factor *factor = &product->factors[f];
             const char *row = (const char *)factor->values + factor->rows[k] * row_bytes;
-            for (size_t at = start; at < end; at += CACHE_LINE_BYTES)
+            for (size_t at = 0; at < row_bytes; at += CACHE_LINE_BYTES)
                 lines[listed++] = row + at;
         }
     }
@@ -70,13 +66,10 @@ static size_t list_lines(const struct geometry *geometry, const struct product *
     return listed;
 }
 
-enum { CATEGORIES_AHEAD = 4 };
-
 static size_t general_propagate(const struct geometry *geometry, const struct product *product,
                                 const void *matrix, const struct chunk *chunk)
 {
-    const size_t stride = geometry->stride, category_bytes = stride * sizeof(real);
-    const size_t row_bytes = geometry->categories * category_bytes;
+    const size_t stride = geometry->stride;
     struct matrix_product job = {
         .a = chunk->packed,
         .rows = chunk->count,
@@ -87,25 +80,14 @@ static size_t general_propagate(const struct geometry *geometry, const struct pr
         .b_stride = stride,
         .out_stride = geometry->categories * stride,
         .wanted = chunk->lines,
+        .wanted_count =
+            chunk->used_next
+                ? list_lines(geometry, chunk->used_next, chunk->first, chunk->count, chunk->lines)
+                : list_lines(geometry, product, chunk->first + chunk->count, chunk->following,
+                             chunk->lines),
     };
-    const bool is_wide = row_bytes >= WIDE_ROW_BYTES;
-    if (chunk->used_next && !is_wide)
-        job.wanted_count = list_lines(geometry, chunk->used_next, chunk->first, chunk->count, 0,
-                                      row_bytes, chunk->lines);
-    else if (!is_wide)
-        job.wanted_count = list_lines(geometry, product, chunk->first + chunk->count,
-                                      chunk->following, 0, row_bytes, chunk->lines);
-
     vector_bits marks = {0};
     for (size_t c = 0; c < geometry->categories; c++) {
-        /* The next items would not stay in the cache, so it fetches these ones' next categories. */
-        if (is_wide && c % CATEGORIES_AHEAD == 0) {
-            const size_t start = smaller((c + CATEGORIES_AHEAD) * category_bytes, row_bytes);
-            job.wanted = chunk->lines;
-            job.wanted_count = list_lines(
-                geometry, product, chunk->first, chunk->count, start,
-                smaller(start + CATEGORIES_AHEAD * category_bytes, row_bytes), chunk->lines);
-        }
         pack(geometry, product, c, chunk);
         job.b = (const real *)matrix + c * geometry->states * stride;
         job.out = (real *)chunk->out + c * stride;

@@ -20,8 +20,7 @@ enum {
     MAX_FACTORED_ROWS = 8,
     SUMS_AT_ONCE = 4, /* Of series, which then share each read of the powers. */
     MAX_CUBE_STATES = 8,
-    CUBE_BATCH = 64,       /* Categories of matrices that are built from a cube at once. */
-    WIDE_ROW_BYTES = 4096, /* From here on, as with mixtures, a few rows fill the first cache. */
+    CUBE_BATCH = 64, /* Categories of matrices that are built from a cube at once. */
     VECTOR_ALIGNMENT = 64,
     CACHE_LINE_BYTES = 64
 };
