@@ -10,6 +10,7 @@ java_sources = \
     java-jni/hmsx/org/hmsx/DerivativeEdges.java \
     java-jni/hmsx/org/hmsx/Details.java \
     java-jni/hmsx/org/hmsx/Device.java \
+    java-jni/hmsx/org/hmsx/Gradients.java \
     java-jni/hmsx/org/hmsx/Handle.java \
     java-jni/hmsx/org/hmsx/Hmsx.java \
     java-jni/hmsx/org/hmsx/HmsxException.java \
@@ -48,6 +49,7 @@ java_jni_hmsx_libhmsx_jni_la_SOURCES = \
     java-jni/hmsx/method.h \
     java-jni/hmsx/queries.c \
     java-jni/hmsx/setters.c \
+    java-jni/hmsx/trees.c \
     java-jni/hmsx/updates.c
 java_jni_hmsx_libhmsx_jni_la_CPPFLAGS = $(jni_cppflags) -isystem $(java_work)/include \
     -DGLUE_VERSION='"$(jni_version)"'

@@ -3,31 +3,6 @@
 
 enum { RESULT_WIDTH = sizeof(hmsx_result) / sizeof(double) };
 
-METHOD(jdouble, treeLogLikelihood, jlong instance, jint model, jintArray parents,
-       jdoubleArray lengths)
-{
-    BEGIN_CALL();
-    size_t nodes = LENGTH(parents);
-    const jint *parent = INTS(parents, nodes);
-    const double *length = DOUBLES(lengths, nodes);
-    double value = 0;
-    END_CALL(hmsx_tree_log_likelihood(instance, model, parent, length, nodes, &value));
-    return value;
-}
-
-METHOD(jdouble, treeGradient, jlong instance, jint model, jintArray parents, jdoubleArray lengths,
-       jdoubleArray gradient)
-{
-    BEGIN_CALL();
-    size_t nodes = LENGTH(parents);
-    const jint *parent = INTS(parents, nodes);
-    const double *length = DOUBLES(lengths, nodes);
-    double *derivatives = RESULTS(gradient, nodes);
-    double value = 0;
-    END_CALL(hmsx_tree_gradient(instance, model, parent, length, nodes, &value, derivatives));
-    return value;
-}
-
 METHOD(jdouble, rootLogLikelihood, jlong instance, jint model, jint buffer)
 {
     double value = 0;

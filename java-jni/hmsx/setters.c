@@ -1,6 +1,31 @@
 /* Methods that give an instance its inputs. The library judges each array's length. */
 #include "method.h"
 
+typedef hmsx_status numbered_setter(hmsx_instance, int32_t, const double *, size_t);
+
+static void set_doubles(JNIEnv *env, jclass owner, numbered_setter *set, jlong instance,
+                        jint number, jdoubleArray values)
+{
+    BEGIN_CALL();
+    size_t count = LENGTH(values);
+    const double *copy = DOUBLES(values, count);
+    END_CALL(set(instance, number, copy, count));
+}
+
+#define SETTER(name, function)                                                                     \
+    METHOD(void, name, jlong instance, jint number, jdoubleArray values)                           \
+    {                                                                                              \
+        set_doubles(env, owner, function, instance, number, values);                               \
+    }
+
+SETTER(setTipPartials, hmsx_set_tip_partials)
+SETTER(setRateMatrix, hmsx_set_rate_matrix)
+SETTER(setFrequencies, hmsx_set_frequencies)
+SETTER(setCategoryFrequencies, hmsx_set_category_frequencies)
+SETTER(setCategoryWeights, hmsx_set_category_weights)
+SETTER(setCategoryRates, hmsx_set_category_rates)
+SETTER(setPartials, hmsx_set_partials)
+
 METHOD(void, setTipStates, jlong instance, jint tip, jintArray states)
 {
     BEGIN_CALL();
@@ -9,12 +34,14 @@ METHOD(void, setTipStates, jlong instance, jint tip, jintArray states)
     END_CALL(hmsx_set_tip_states(instance, tip, copy, count));
 }
 
-METHOD(void, setTipPartials, jlong instance, jint tip, jdoubleArray partials)
+METHOD(void, setTipSets, jlong instance, jint tip, jlongArray sets)
 {
     BEGIN_CALL();
-    size_t count = LENGTH(partials);
-    const double *copy = DOUBLES(partials, count);
-    END_CALL(hmsx_set_tip_partials(instance, tip, copy, count));
+    size_t count = LENGTH(sets);
+    jlong *copy = jni_scratch(&call, count * sizeof *copy);
+    if (copy)
+        (*env)->GetLongArrayRegion(env, sets, 0, (jsize)count, copy);
+    END_CALL(hmsx_set_tip_sets(instance, tip, (const uint64_t *)copy, count));
 }
 
 METHOD(void, setPatternWeights, jlong instance, jdoubleArray weights)
@@ -46,28 +73,12 @@ METHOD(void, setEigenSystem, jlong instance, jint model, jdoubleArray vectors, j
                                    real_copy, imaginary_copy, value_count));
 }
 
-METHOD(void, setFrequencies, jlong instance, jint model, jdoubleArray frequencies)
+METHOD(void, setCategoryModels, jlong instance, jint model, jintArray models)
 {
     BEGIN_CALL();
-    size_t count = LENGTH(frequencies);
-    const double *copy = DOUBLES(frequencies, count);
-    END_CALL(hmsx_set_frequencies(instance, model, copy, count));
-}
-
-METHOD(void, setCategoryWeights, jlong instance, jint model, jdoubleArray weights)
-{
-    BEGIN_CALL();
-    size_t count = LENGTH(weights);
-    const double *copy = DOUBLES(weights, count);
-    END_CALL(hmsx_set_category_weights(instance, model, copy, count));
-}
-
-METHOD(void, setCategoryRates, jlong instance, jint model, jdoubleArray rates)
-{
-    BEGIN_CALL();
-    size_t count = LENGTH(rates);
-    const double *copy = DOUBLES(rates, count);
-    END_CALL(hmsx_set_category_rates(instance, model, copy, count));
+    size_t count = LENGTH(models);
+    const jint *copy = INTS(models, count);
+    END_CALL(hmsx_set_category_models(instance, model, copy, count));
 }
 
 METHOD(void, setMatrix, jlong instance, jint matrix, jdoubleArray values, jdouble row_sum)
@@ -76,12 +87,4 @@ METHOD(void, setMatrix, jlong instance, jint matrix, jdoubleArray values, jdoubl
     size_t count = LENGTH(values);
     const double *copy = DOUBLES(values, count);
     END_CALL(hmsx_set_matrix(instance, matrix, copy, count, row_sum));
-}
-
-METHOD(void, setPartials, jlong instance, jint buffer, jdoubleArray partials)
-{
-    BEGIN_CALL();
-    size_t count = LENGTH(partials);
-    const double *copy = DOUBLES(partials, count);
-    END_CALL(hmsx_set_partials(instance, buffer, copy, count));
 }

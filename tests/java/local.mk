@@ -8,6 +8,7 @@ EXTRA_DIST += \
     tests/java/org/hmsx/LikelihoodsTest.java \
     tests/java/org/hmsx/MatricesTest.java \
     tests/java/org/hmsx/Runner.java \
-    tests/java/org/hmsx/ThreeTips.java
+    tests/java/org/hmsx/ThreeTips.java \
+    tests/java/org/hmsx/TreesTest.java
 
 AM_TESTS_ENVIRONMENT += export HMSX_TEST_JDK='$(JDK)';

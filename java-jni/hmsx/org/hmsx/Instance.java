@@ -11,7 +11,7 @@ import java.util.Arrays;
  * try (Instance instance = Instance.builder(tipCount, 4, patternCount).build()) {
  *     for (int tip = 0; tip < tipCount; tip++)
  *         instance.setTipStates(tip, states[tip]);
- *     instance.setEigenSystem(0, vectors, inverse, eigenvalues);
+ *     instance.setRateMatrix(0, q);
  *     instance.setFrequencies(0, frequencies);
  *     instance.setCategoryWeights(0, new double[] {1});
  *     return instance.treeLogLikelihood(0, parents, lengths);
@@ -80,6 +80,15 @@ public final class Instance implements AutoCloseable {
         handle.run(id -> Native.setTipStates(id, tip, states));
     }
 
+    /**
+     * Sets a tip from N sets of states, none empty. A set is (S + 63) / 64 words, and has state s
+     * if bit s % 64 of its word s / 64 is 1.
+     */
+    public void setTipSets(int tip, long[] sets) {
+        requireNonNull(sets, "sets");
+        handle.run(id -> Native.setTipSets(id, tip, sets));
+    }
+
     /** Sets a tip from [N][S] partial likelihoods, which serve every category. */
     public void setTipPartials(int tip, double[] partials) {
         requireNonNull(partials, "partials");
@@ -102,6 +111,16 @@ public final class Instance implements AutoCloseable {
     }
 
     // Models
+
+    /**
+     * Sets a rate matrix Q from its [S][S] entries, in the same table as the eigen systems. It need
+     * not be reversible, or have an eigen system. A negative rate off the diagonal counts as not
+     * finite, from -1e-4 times the largest magnitude on.
+     */
+    public void setRateMatrix(int model, double[] rates) {
+        requireNonNull(rates, "rates");
+        handle.run(id -> Native.setRateMatrix(id, model, rates));
+    }
 
     /** Sets a rate matrix Q = vectors x diag(values) x inverse, from two [S][S] and S values. */
     public void setEigenSystem(int model, double[] vectors, double[] inverse, double[] values) {
@@ -131,6 +150,12 @@ public final class Instance implements AutoCloseable {
         handle.run(id -> Native.setFrequencies(id, model, frequencies));
     }
 
+    /** The same, from [C][S] frequencies: each category has its own. */
+    public void setCategoryFrequencies(int model, double[] frequencies) {
+        requireNonNull(frequencies, "frequencies");
+        handle.run(id -> Native.setCategoryFrequencies(id, model, frequencies));
+    }
+
     /** Sets the C category weights. They have no default, and need not sum to 1. */
     public void setCategoryWeights(int model, double[] weights) {
         requireNonNull(weights, "weights");
@@ -146,30 +171,80 @@ public final class Instance implements AutoCloseable {
     // Whole trees
 
     /**
-     * Returns the log-likelihood of a rooted binary tree. It has 2 x tips - 1 nodes: tips first,
-     * the others in any order. Node i is computed into buffer i with matrix i.
+     * Makes a mixture: in whole-tree calls with slot model, category c takes its Q from slot
+     * models[c]. An empty array undoes it.
+     */
+    public void setCategoryModels(int model, int[] models) {
+        requireNonNull(models, "models");
+        handle.run(id -> Native.setCategoryModels(id, model, models));
+    }
+
+    /**
+     * Returns the log-likelihood of a tree. Its tips come first, and the other nodes in any order.
+     * An inner node has two children or more, so an unrooted tree has three at its root. Node i is
+     * computed into buffer i with matrix i, and any tree takes B = 2 x tips - 1 of each.
      *
-     * @param model the slot of the eigen system, frequencies, weights and rates
+     * @param model the slot of the rate matrix, frequencies, weights and rates
      * @param parents each node's parent; {@link #NONE} at the root
      * @param lengths the branch above each node; ignored at the root
      */
     public double treeLogLikelihood(int model, int[] parents, double[] lengths) {
-        requireNonNull(parents, "parents");
-        requireAsMany("lengths", lengths, "parents", parents.length);
+        requireTree(parents, lengths);
         return handle.get(id -> Native.treeLogLikelihood(id, model, parents, lengths));
     }
 
     /**
      * Returns {@link #treeLogLikelihood}, and its gradient, in time linear in the tree. Node i's
-     * pre-order partials go into buffer parents.length + i.
+     * pre-order partials go into buffer B + i.
      *
      * @param gradient receives the derivative by each length; 0 at the root
      */
     public double treeGradient(int model, int[] parents, double[] lengths, double[] gradient) {
-        requireNonNull(parents, "parents");
-        requireAsMany("lengths", lengths, "parents", parents.length);
+        requireTree(parents, lengths);
         requireAsMany("gradient", gradient, "parents", parents.length);
         return handle.get(id -> Native.treeGradient(id, model, parents, lengths, gradient));
+    }
+
+    /**
+     * Returns {@link #treeLogLikelihood}, and its exact derivatives by the branches and the model.
+     * Each entry is varied alone, those on Q's diagonal too. If the log-likelihood is minus
+     * infinity, the derivatives are NaN.
+     */
+    public double treeModelGradient(int model, int[] parents, double[] lengths, Gradients into) {
+        requireTree(parents, lengths);
+        requireNonNull(into, "into");
+        return handle.get(id -> {
+            return Native.treeModelGradient(id, model, parents, lengths, into.lengths,
+                                            into.rateMatrix, into.frequencies, into.categoryRates,
+                                            into.categoryWeights);
+        });
+    }
+
+    /**
+     * Computes the probability of each category, given each pattern.
+     *
+     * @param posteriors receives [N][C] values; NaN for an impossible pattern
+     */
+    public void treeCategoryPosteriors(int model, int[] parents, double[] lengths,
+                                       double[] posteriors) {
+        requireTree(parents, lengths);
+        requireNonNull(posteriors, "posteriors");
+        handle.run(id -> Native.treeCategoryPosteriors(id, model, parents, lengths, posteriors));
+    }
+
+    /**
+     * Computes the probability of each state at some nodes, given each pattern.
+     *
+     * @param chosen the nodes, which may be tips
+     * @param posteriors receives [chosen.length][N][S] values; NaN for an impossible pattern
+     */
+    public void treeStatePosteriors(int model, int[] parents, double[] lengths, int[] chosen,
+                                    double[] posteriors) {
+        requireTree(parents, lengths);
+        requireNonNull(chosen, "chosen");
+        requireNonNull(posteriors, "posteriors");
+        handle.run(
+            id -> Native.treeStatePosteriors(id, model, parents, lengths, chosen, posteriors));
     }
 
     // Matrices
@@ -370,6 +445,10 @@ public final class Instance implements AutoCloseable {
         handle.run(id -> {
             Native.crossProducts(id, rates, weights, edges.fields, edges.lengths, count, table);
         });
+    }
+
+    private static void requireTree(int[] parents, double[] lengths) {
+        requireAsMany("lengths", lengths, "parents", requireNonNull(parents, "parents").length);
     }
 
     // The library checks every length that it is given, but takes one for arrays that go together.

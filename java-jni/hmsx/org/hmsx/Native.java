@@ -65,12 +65,16 @@ final class Native {
     static native void setThreadLimit(long instance, int limit);
 
     static native void setTipStates(long instance, int tip, int[] states);
+    static native void setTipSets(long instance, int tip, long[] sets);
     static native void setTipPartials(long instance, int tip, double[] partials);
     static native void setPatternWeights(long instance, double[] weights);
     static native void setPatternPartitions(long instance, int count, int[] partitions);
+    static native void setRateMatrix(long instance, int model, double[] rates);
     static native void setEigenSystem(long instance, int model, double[] vectors, double[] inverse,
                                       double[] real, double[] imaginary);
     static native void setFrequencies(long instance, int model, double[] frequencies);
+    static native void setCategoryFrequencies(long instance, int model, double[] frequencies);
+    static native void setCategoryModels(long instance, int model, int[] models);
     static native void setCategoryWeights(long instance, int model, double[] weights);
     static native void setCategoryRates(long instance, int model, double[] rates);
     static native void setMatrix(long instance, int matrix, double[] values, double rowSum);
@@ -91,6 +95,14 @@ final class Native {
                                            double[] lengths);
     static native double treeGradient(long instance, int model, int[] parents, double[] lengths,
                                       double[] gradient);
+    static native double treeModelGradient(long instance, int model, int[] parents,
+                                           double[] lengths, double[] byLength,
+                                           double[] byRateMatrix, double[] byFrequency,
+                                           double[] byRate, double[] byWeight);
+    static native void treeCategoryPosteriors(long instance, int model, int[] parents,
+                                              double[] lengths, double[] posteriors);
+    static native void treeStatePosteriors(long instance, int model, int[] parents,
+                                           double[] lengths, int[] chosen, double[] posteriors);
     static native double rootLogLikelihood(long instance, int model, int buffer);
     static native double edgeLogLikelihood(long instance, int model, int parent, int child,
                                            int matrix);
