@@ -1,13 +1,21 @@
 /* BASTA's densities and gradients against plain sums, and what its calls refuse. */
-#include "genealogy.h"
 #include "libhmsx/beagle/libhmsbeagle/beagle.h"
 #include "phylo/memory.h"
+#include "tests/support/problems.h"
 #include "tests/support/suite.h"
+#include "tools/precision/basta/session.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 static session one;
+
+static double session_log_density(session *self)
+{
+    double value;
+    assert_ok(session_evaluate(self, &value));
+    return value;
+}
 
 static problem draw_model(int demes, model_kind kind, uint64_t seed)
 {
@@ -31,7 +39,7 @@ START_TEST(the_density_matches_plain_sums)
     const genealogy dated = genealogy_draw(MOST_TIPS - _i % 4, task.models, &random);
     const long double expected = genealogy_log_density(&dated);
     for (size_t k = 0; k < COUNT_OF(kernels); k++) {
-        session_open(&one, &dated, task.models, kernels[k]);
+        assert_ok(session_open(&one, &dated, task.models, kernels[k]));
         assert_near("the density", session_log_density(&one), expected, 1e-12);
         session_close(&one);
     }
@@ -39,22 +47,11 @@ START_TEST(the_density_matches_plain_sums)
 }
 END_TEST
 
-static long double slope_by(genealogy *dated, long double *input)
-{
-    const long double kept = *input, step = 1e-7L;
-    *input = kept + step;
-    const long double above = genealogy_log_density(dated);
-    *input = kept - step;
-    const long double below = genealogy_log_density(dated);
-    *input = kept;
-    return (above - below) / (2 * step);
-}
-
 static void assert_gradient_is_right(genealogy *dated, const model *migration)
 {
     const int demes = dated->demes;
     double by_rates[MOST_DEMES * MOST_DEMES], by_inverse_sizes[MOST_DEMES];
-    session_open(&one, dated, migration, NULL);
+    assert_ok(session_open(&one, dated, migration, NULL));
     const double before = session_log_density(&one);
     ck_assert_int_eq(basta_gradient(one.state, &one.pass, by_rates, by_inverse_sizes), 0);
     ck_assert_double_eq(session_log_density(&one), before);
@@ -62,10 +59,11 @@ static void assert_gradient_is_right(genealogy *dated, const model *migration)
 
     const int stride = demes < 6 ? 1 : demes * demes / 5 + 1;
     for (int k = 0; k < demes * demes; k += stride)
-        assert_near("a derivative by a rate", by_rates[k], slope_by(dated, &dated->rates[k]), 1e-7);
+        assert_near("a derivative by a rate", by_rates[k],
+                    genealogy_slope(dated, &dated->rates[k], 1e-7L), 1e-7);
     for (int k = 0; k < demes; k += 1 + demes / 6)
         assert_near("a derivative by an inverse size", by_inverse_sizes[k],
-                    slope_by(dated, &dated->inverse_sizes[k]), 1e-7);
+                    genealogy_slope(dated, &dated->inverse_sizes[k], 1e-7L), 1e-7);
 }
 
 START_TEST(gradients_match_central_differences)
@@ -113,7 +111,7 @@ static double density_from_both_ends(int demes, double rate, double length, long
     model migration = stepping_stones(demes, rate);
     const genealogy dated = from_both_ends(&migration, length);
     *expected = genealogy_log_density(&dated);
-    session_open(&one, &dated, &migration, NULL);
+    assert_ok(session_open(&one, &dated, &migration, NULL));
     const double value = session_log_density(&one);
     session_close(&one);
     model_free(&migration);
@@ -164,7 +162,7 @@ static void open_usual(void)
 {
     usual = draw_model(3, MODEL_IRREVERSIBLE, 300);
     usual_tree = genealogy_draw(5, usual.models, &(rng){300});
-    session_open(&one, &usual_tree, usual.models, NULL);
+    assert_ok(session_open(&one, &usual_tree, usual.models, NULL));
 }
 
 static void close_usual(void)

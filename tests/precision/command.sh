@@ -184,6 +184,8 @@ check_json "a sum off by 1e-12 is caught" caught "likelihood sum" "log-likelihoo
 check_json "a second derivative off by 1e-12 is caught" caught "second derivative" "second deriv"
 check_json "one branch off by 1e-12 is caught" caught "last branch derivative" "branch derivatives"
 check_json "one cross product off by 1e-12 is caught" caught "cross product" "cross products"
+check_json "a derivative by one matrix entry off by 1e-10 is caught" \
+    caught "matrix derivative" "derivatives by Q" 'model/s4-c4-t3-*'
 check_json "floats of 17 bits are caught" caught "short mantissas" "site log-likelihoods"
 check_json "noise of 1e-17 is caught on short branches" \
     caught "noisy entries" "matrix entries" 'short/s4-*'

@@ -20,6 +20,7 @@ typedef enum fault {
     SITE_IS_NAN,
     BREAKS_DOWN,
     NOISY_ENTRIES,
+    MATRIX_DERIVATIVE,
     FAULT_COUNT
 } fault;
 
@@ -37,6 +38,7 @@ static const char *const descriptions[FAULT_COUNT] = {
     [SITE_IS_NAN] = "site is NaN",
     [BREAKS_DOWN] = "breaks down",
     [NOISY_ENTRIES] = "noisy entries",
+    [MATRIX_DERIVATIVE] = "matrix derivative",
 };
 
 static const double slightly_more = 1 + 1e-12;
@@ -220,6 +222,8 @@ static void spoil_results(fault kind, const hmsx_plan *plan)
         plan->derivatives->sums[plan->derivatives->edge_count - 1] *= slightly_more;
     if (kind == CROSS_PRODUCT && plan->cross_products != NULL)
         plan->cross_products->table[1] *= slightly_more;
+    if (kind == MATRIX_DERIVATIVE && plan->adjoints != NULL)
+        plan->adjoints->tables[0] *= 1 + 1e-10;
 }
 
 static hmsx_status run(hmsx_state *state, const hmsx_plan *plan)

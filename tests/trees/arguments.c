@@ -1,5 +1,5 @@
 /* What the calls for rate matrices, mixtures, sets and posteriors refuse, and what taints them. */
-#include "study.h"
+#include "trees.h"
 
 #include <math.h>
 #include <string.h>
@@ -100,7 +100,7 @@ START_TEST(a_bad_rate_matrix_taints_every_result_until_it_is_mended)
                  HMSX_ERROR_NOT_FINITE, "rate matrix 1");
     ck_assert(isnan(out[COUNT_OF(out) - 1]));
 
-    study_set_models(&task, instance);
+    assert_ok(study_set_models(&task, instance));
     ck_assert_double_eq(study_log_likelihood(&task, instance), before);
 }
 END_TEST

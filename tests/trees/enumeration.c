@@ -1,5 +1,5 @@
 /* Small trees against a sum over every assignment of states, with matrices from Taylor's series. */
-#include "study.h"
+#include "trees.h"
 
 #include <math.h>
 #include <string.h>

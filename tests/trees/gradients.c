@@ -1,6 +1,6 @@
 /* Gradients by the model: the reference against its own differences, and all others against it. */
 #include "common/magnitude.h"
-#include "study.h"
+#include "trees.h"
 
 #include <math.h>
 
@@ -8,7 +8,7 @@ static double value_at(study *task, hmsx_instance instance, double *parameter, d
 {
     const double kept = *parameter;
     *parameter = kept + offset;
-    study_set_models(task, instance);
+    assert_ok(study_set_models(task, instance));
     const double value = study_log_likelihood(task, instance);
     *parameter = kept;
     return value;

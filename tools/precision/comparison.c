@@ -7,6 +7,37 @@
 /* Nearer to the end of a double's range, a relative error says nothing about a device. */
 static const double smallest_scale = DBL_MIN / DBL_EPSILON;
 
+attempt attempt_start(results *all, size_t target, const case_spec *spec)
+{
+    return (attempt){all, &all->scores[target], spec->name, .pass = "the inputs"};
+}
+
+bool attempt_has_moved(const attempt *self, hmsx_instance instance)
+{
+    hmsx_details details = {.size = sizeof details};
+    return hmsx_get_details(instance, &details) == HMSX_OK &&
+           details.precision != self->record->target->precision;
+}
+
+void attempt_finish(const attempt *self, hmsx_instance instance, hmsx_status status)
+{
+    score *record = self->record;
+    if (instance == 0 && (status == HMSX_ERROR_NO_DEVICE || status == HMSX_ERROR_MEMORY)) {
+        results_add_finding(self->all, record->target, self->case_name, true, "%s",
+                            hmsx_last_error());
+        record->refused++;
+        return;
+    }
+    if (status != HMSX_OK)
+        results_add_finding(self->all, record->target, self->case_name, false, "error, with %s: %s",
+                            self->pass, hmsx_last_error());
+    if (status != HMSX_OK || self->failed)
+        record->failed++;
+    else
+        record->passed++;
+    record->moved += attempt_has_moved(self, instance);
+}
+
 void comparison_add(comparison *self, size_t index, double result, expectation expected)
 {
     self->count++;

@@ -19,6 +19,15 @@ typedef struct attempt {
     bool failed;
 } attempt;
 
+attempt attempt_start(results *all, size_t target, const case_spec *spec);
+
+/** The library moves an instance to double precision, for good, if floats might not hold a value.
+ */
+bool attempt_has_moved(const attempt *self, hmsx_instance instance);
+
+/** Counts the case. `status` is that of the latest call; the instance is 0 if there was none. */
+void attempt_finish(const attempt *self, hmsx_instance instance, hmsx_status status);
+
 /** One array. Set the first three fields, and zero the rest. */
 typedef struct comparison {
     attempt *turn;

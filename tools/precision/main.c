@@ -2,7 +2,9 @@
 #include "flags.h"
 #include "report.h"
 #include "targets.h"
+#include "tools/precision/basta/trial.h"
 #include "tools/precision/cases/cases.h"
+#include "tools/precision/trees/trial.h"
 #include "trial.h"
 
 #include <fnmatch.h>
@@ -29,6 +31,21 @@ static void announce(const options *wanted, const char *name)
         fprintf(stderr, "%s\n", name);
 }
 
+static bool run_case(const case_spec *spec, uint64_t seed, results *all)
+{
+    all->case_count++;
+    switch (spec->subject) {
+    case SUBJECT_TREE_CALLS:
+        study_trial_run(spec, seed, all);
+        return true;
+    case SUBJECT_BASTA:
+        basta_trial_run(spec, seed, all);
+        return true;
+    default:
+        return trial_run(spec, seed, all);
+    }
+}
+
 /* Findings are printed as they come, since a faulty driver may end the process at any time. */
 static int run(const options *wanted, const case_list *cases)
 {
@@ -41,7 +58,7 @@ static int run(const options *wanted, const case_list *cases)
     for (size_t i = 0; i < cases->count; i++) {
         size_t known = all.finding_count;
         announce(wanted, cases->items[i].name);
-        complete &= trial_run(&cases->items[i], wanted->seed, &all);
+        complete &= run_case(&cases->items[i], wanted->seed, &all);
         if (!wanted->json)
             report_findings(wanted, &all, known);
     }

@@ -39,14 +39,6 @@ static hmsx_status check_details(trial *self)
     return HMSX_OK;
 }
 
-/* The library moves an instance to double precision, for good, if floats might not hold a value. */
-static bool has_moved(const trial *self)
-{
-    hmsx_details details = {.size = sizeof details};
-    return hmsx_get_details(self->instance, &details) == HMSX_OK &&
-           details.precision != self->turn.record->target->precision;
-}
-
 static hmsx_status judge_likelihood(trial *self, const judge *rules)
 {
     TRY(evaluation_prune(self->data, self->instance));
@@ -151,7 +143,7 @@ static hmsx_status run_passes(trial *self)
 
     TRY(with_built_matrices(self));
     /* From here on, an instance that has moved would only repeat the run in double precision. */
-    if (has_moved(self))
+    if (attempt_has_moved(&self->turn, self->instance))
         return HMSX_OK;
     TRY(with_a_rejected_proposal(self));
     TRY(with_given_matrices(self));
@@ -159,31 +151,13 @@ static hmsx_status run_passes(trial *self)
     return data->edge_count > 0 && has_one_model ? with_one_call(self) : HMSX_OK;
 }
 
-static void try_target(const inputs *data, const oracle *answers, results *all, score *record)
+static void try_target(const inputs *data, const oracle *answers, attempt turn)
 {
-    trial self = {
-        .turn = {.all = all, .record = record, .case_name = data->spec.name, .pass = "the inputs"},
-        .data = data,
-        .answers = answers,
-    };
-    hmsx_status status = problem_load(&data->problem, record->target, &self.instance);
-    if (self.instance == 0 && (status == HMSX_ERROR_NO_DEVICE || status == HMSX_ERROR_MEMORY)) {
-        results_add_finding(all, record->target, data->spec.name, true, "%s", hmsx_last_error());
-        record->refused++;
-        return;
-    }
-
-    self.seen = observation_create(data);
+    trial self = {.turn = turn, .data = data, .answers = answers, .seen = observation_create(data)};
+    hmsx_status status = problem_load(&data->problem, turn.record->target, &self.instance);
     if (status == HMSX_OK)
         status = run_passes(&self);
-    if (status != HMSX_OK)
-        results_add_finding(all, record->target, data->spec.name, false, "error, with %s: %s",
-                            self.turn.pass, hmsx_last_error());
-    if (status != HMSX_OK || self.turn.failed)
-        record->failed++;
-    else
-        record->passed++;
-    record->moved += has_moved(&self);
+    attempt_finish(&self.turn, self.instance, status);
     observation_free(self.seen);
     if (self.instance != 0)
         hmsx_destroy(self.instance);
@@ -198,8 +172,7 @@ bool trial_run(const case_spec *spec, uint64_t seed, results *all)
         results_add_finding(all, NULL, spec->name, false, "the reference plugin failed: %s",
                             hmsx_last_error());
     for (size_t i = 0; answered && i < all->score_count; i++)
-        try_target(&data, &answers, all, &all->scores[i]);
-    all->case_count++;
+        try_target(&data, &answers, attempt_start(all, i, spec));
     oracle_free(&answers);
     inputs_free(&data);
     return answered;

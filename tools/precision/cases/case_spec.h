@@ -4,6 +4,7 @@
 
 #include "phylo/problem/problems.h"
 #include "processes.h"
+#include "tools/precision/trees/study.h"
 
 typedef enum length_kind {
     LENGTHS_USUAL,           /**< From 0.03 to 0.3. */
@@ -47,6 +48,12 @@ enum {
     TINY_ENTRIES = 1 << 21     /**< Or each probability by a factor of its own. */
 };
 
+typedef enum case_subject {
+    SUBJECT_PASSES,     /**< Matrices, pruning and branch derivatives, call by call. */
+    SUBJECT_TREE_CALLS, /**< Rate matrices, gradients by the model and posteriors. */
+    SUBJECT_BASTA       /**< The states are demes. */
+} case_subject;
+
 enum { CASE_NAME_SIZE = 80 };
 
 typedef struct case_spec {
@@ -58,6 +65,16 @@ typedef struct case_spec {
     process_kind process;
     double tiny;
     int32_t factors; /**< Unless 0, the first tip's matrix is a shrinking product of so many. */
+    case_subject subject;
+    study_spec study; /**< For SUBJECT_TREE_CALLS, which has only its sizes in `problem`. */
 } case_spec;
+
+/** So that a case is the same whichever others run with it. */
+static inline uint64_t case_seed(const case_spec *self, uint64_t seed)
+{
+    for (const char *letter = self->name; *letter != '\0'; letter++)
+        seed = rng_bits(&(rng){seed + (unsigned char)*letter});
+    return seed;
+}
 
 #endif

@@ -93,6 +93,25 @@ static void add_pattern_edges(case_list *list, sizes size, int32_t first, int32_
     }
 }
 
+static void add_studies(case_list *list)
+{
+    for (const study_case *entry = study_cases; entry->family != NULL; entry++) {
+        const study_spec size = entry->spec;
+        const case_spec spec = {.problem = {size.tips, size.states, size.patterns, size.categories},
+                                .subject = SUBJECT_TREE_CALLS,
+                                .study = size};
+        list->items[list->count++] = case_named(entry->family, spec);
+    }
+}
+
+static void add_basta(case_list *list)
+{
+    const size_t first = list->count;
+    add_table(list, basta_cases);
+    for (size_t i = first; i < list->count; i++)
+        list->items[i].subject = SUBJECT_BASTA;
+}
+
 static void add_quick(case_list *list)
 {
     /* The bounds grow with the tree, so the smallest trees are the sharpest tests. */
@@ -116,6 +135,8 @@ static void add_quick(case_list *list)
                                  .traits = needs_far_rates ? FAR_RATES : 0});
     }
     add_table(list, tiny_cases);
+    add_studies(list);
+    add_basta(list);
 }
 
 static void add_thorough(case_list *list)

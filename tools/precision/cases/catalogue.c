@@ -192,4 +192,32 @@ const special_case thorough_cases[] = {
     {"states", {400, 1, 3, 5}, TREE_RANDOM, DATA_RANDOM, LENGTHS_USUAL, .traits = 0},
     {0},
 };
+
+const study_case study_cases[] = {
+    {"model", {3, 4, 20, 4, .kind = RATES_DENSE}},
+    {"model", {24, 4, 700, 4, .kind = RATES_DENSE}},
+    {"model", {6, 20, 90, 4, .kind = RATES_DENSE}},
+    {"model", {3, 61, 40, 1, .kind = RATES_DENSE}},
+    {"model-equal", {9, 4, 50, 4, .kind = RATES_EQUAL}},
+    {"model-defective", {6, 4, 30, 4, .kind = RATES_DEFECTIVE, .length = 1}},
+    {"model-leaking", {9, 4, 50, 4, .kind = RATES_LEAKING}},
+    {"model-stepwise", {3, 20, 20, 4, .kind = RATES_STEPWISE}},
+    {"model-short", {30, 4, 40, 4, .kind = RATES_DENSE, .length = 1e-6}},
+    {"model-long", {5, 4, 20, 4, .kind = RATES_DENSE, .length = 40}},
+    {"model-invariant", {100, 4, 20, 4, .has_invariant_sites = true, .has_idle_category = true}},
+    {"model-polytomies", {60, 4, 40, 4, .most_children = 12}},
+    {"model-profiles", {12, 4, 300, 4, .is_mixture = true, .most_children = 3}},
+    {"model-profiles", {5, 20, 70, 4, .is_mixture = true}},
+    {"model-profiles", {3, 20, 40, 12, .is_mixture = true}},
+    {0},
+};
+
+const special_case basta_cases[] = {
+    {"basta", {2, 1, 12, 1}, .process = PROCESS_USUAL},
+    {"basta", {5, 1, 12, 1}, .process = PROCESS_USUAL},
+    {"basta", {20, 1, 4, 1}, .process = PROCESS_USUAL},
+    {"basta-stepwise", {9, 1, 6, 1}, .process = PROCESS_STEPWISE},
+    {"basta-few-routes", {5, 1, 8, 1}, .process = PROCESS_FEW_ROUTES},
+    {0},
+};
 /* clang-format on */

@@ -22,10 +22,17 @@ typedef struct special_case {
     int32_t factors;
 } special_case;
 
+typedef struct study_case {
+    const char *family;
+    study_spec spec;
+} study_case;
+
 /* Each ends with an entry that has no family. */
 extern const special_case hard_cases[]; /**< For DNA; they are also run with other shapes. */
 extern const special_case large_cases[];
 extern const special_case tiny_cases[]; /**< Their results hang on a zero or a tiny number. */
 extern const special_case thorough_cases[];
+extern const study_case study_cases[];
+extern const special_case basta_cases[];
 
 #endif

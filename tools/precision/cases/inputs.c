@@ -6,14 +6,6 @@
 #include <float.h>
 #include <math.h>
 
-/* So that a case is the same whichever others run with it. */
-static uint64_t mix_in_name(uint64_t seed, const char *name)
-{
-    for (; *name != '\0'; name++)
-        seed = rng_bits(&(rng){seed + (unsigned char)*name});
-    return seed;
-}
-
 static double draw_length(rng *random, length_kind kind, bool is_tip, double usual)
 {
     switch (kind) {
@@ -155,7 +147,7 @@ static void draw_matrix_factors(rng *random, inputs *self)
 
 inputs inputs_create(const case_spec *spec, uint64_t seed)
 {
-    rng random = {mix_in_name(seed, spec->name)};
+    rng random = {case_seed(spec, seed)};
     inputs self = {
         .spec = *spec,
         .states = spec->problem.states,

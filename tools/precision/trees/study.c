@@ -1,16 +1,18 @@
 #include "study.h"
 
-#include <stdlib.h>
+#include "common/try.h"
+#include "phylo/random.h"
+#include "tools/common/allocate.h"
 
 static double *doubles(size_t count)
 {
-    return calloc(count, sizeof(double));
+    return NEW_ARRAY(double, count);
 }
 
 static void draw_tree(rng *random, study *self)
 {
     const int32_t tips = self->spec.tips;
-    int32_t *loose = calloc(tips, sizeof *loose), count = tips, next = tips;
+    int32_t *loose = NEW_ARRAY(int32_t, tips), count = tips, next = tips;
     for (int32_t taxon = 0; taxon < tips; taxon++)
         loose[taxon] = taxon;
     for (; count > 1; loose[count++] = next++) {
@@ -51,7 +53,7 @@ static void draw_model(rng *random, study_spec spec, double *q, double *frequenc
 static void draw_pattern(rng *random, study *self, int32_t pattern)
 {
     const int32_t states = self->spec.states;
-    int32_t *at = calloc(self->node_count, sizeof *at);
+    int32_t *at = NEW_ARRAY(int32_t, self->node_count);
     for (size_t node = self->node_count; node-- > 0;) {
         const int32_t parent = self->parents[node];
         at[node] = parent == HMSX_NONE ? rng_below(random, states) : at[parent];
@@ -76,14 +78,14 @@ study study_draw(study_spec spec, uint64_t seed)
     study self = {
         .spec = spec,
         .model_count = models,
-        .parents = calloc(2 * (size_t)spec.tips, sizeof(int32_t)),
+        .parents = NEW_ARRAY(int32_t, 2 * (size_t)spec.tips),
         .lengths = doubles(2 * (size_t)spec.tips),
         .q = doubles(models * states * states),
         .frequencies = doubles(models * states),
         .rates = doubles(spec.categories),
         .weights = doubles(spec.categories),
         .pattern_weights = doubles(spec.patterns),
-        .sets = calloc((size_t)spec.tips * spec.patterns, sizeof(uint64_t)),
+        .sets = NEW_ARRAY(uint64_t, (size_t)spec.tips * spec.patterns),
     };
     rng random = {seed};
     draw_tree(&random, &self);
@@ -106,28 +108,27 @@ void study_free(study *self)
         free(arrays[i]);
 }
 
-void study_set_models(const study *self, hmsx_instance instance)
+hmsx_status study_set_models(const study *self, hmsx_instance instance)
 {
     const size_t states = self->spec.states, categories = self->spec.categories;
     int32_t slots[categories];
     for (size_t m = 0; m < self->model_count; m++) {
         slots[m] = (int32_t)m;
-        assert_ok(hmsx_set_rate_matrix(instance, slots[m], self->q + m * states * states,
-                                       states * states));
+        TRY(hmsx_set_rate_matrix(instance, slots[m], self->q + m * states * states,
+                                 states * states));
     }
     if (self->spec.is_mixture) {
-        assert_ok(hmsx_set_category_models(instance, 0, slots, categories));
-        assert_ok(
-            hmsx_set_category_frequencies(instance, 0, self->frequencies, categories * states));
+        TRY(hmsx_set_category_models(instance, 0, slots, categories));
+        TRY(hmsx_set_category_frequencies(instance, 0, self->frequencies, categories * states));
     } else {
-        assert_ok(hmsx_set_frequencies(instance, 0, self->frequencies, states));
+        TRY(hmsx_set_frequencies(instance, 0, self->frequencies, states));
     }
-    assert_ok(hmsx_set_category_rates(instance, 0, self->rates, categories));
-    assert_ok(hmsx_set_category_weights(instance, 0, self->weights, categories));
+    TRY(hmsx_set_category_rates(instance, 0, self->rates, categories));
+    return hmsx_set_category_weights(instance, 0, self->weights, categories);
 }
 
 /* Some tips come before the models and some after, since a leaking Q changes how they are held. */
-hmsx_instance study_open(const study *self, const backend *target)
+hmsx_status study_load(const study *self, const backend *target, hmsx_instance *instance)
 {
     const study_spec spec = self->spec;
     const hmsx_config config = {.tip_count = spec.tips,
@@ -135,37 +136,34 @@ hmsx_instance study_open(const study *self, const backend *target)
                                 .pattern_count = spec.patterns,
                                 .category_count = spec.categories,
                                 .model_count = (int32_t)self->model_count};
-    hmsx_instance instance;
-    assert_ok(backend_create(target, config, &instance));
-    assert_ok(hmsx_set_pattern_weights(instance, self->pattern_weights, spec.patterns));
+    TRY(backend_create(target, config, instance));
+    TRY(hmsx_set_pattern_weights(*instance, self->pattern_weights, spec.patterns));
     for (int32_t taxon = 0; taxon < spec.tips; taxon++) {
         if (taxon == spec.tips / 2)
-            study_set_models(self, instance);
-        assert_ok(hmsx_set_tip_sets(instance, taxon, self->sets + (size_t)taxon * spec.patterns,
-                                    spec.patterns));
+            TRY(study_set_models(self, *instance));
+        TRY(hmsx_set_tip_sets(*instance, taxon, self->sets + (size_t)taxon * spec.patterns,
+                              spec.patterns));
     }
-    return instance;
+    return HMSX_OK;
 }
 
-double study_log_likelihood(const study *self, hmsx_instance instance)
-{
-    double value;
-    assert_ok(hmsx_tree_log_likelihood(instance, 0, self->parents, self->lengths, self->node_count,
-                                       &value));
-    return value;
-}
-
-hmsx_gradients study_gradients(const study *self, hmsx_instance instance, double *log_likelihood)
+hmsx_gradients gradients_create(const study *self)
 {
     const size_t states = self->spec.states, categories = self->spec.categories;
     const size_t frequencies = self->model_count * states, rates = frequencies * states;
-    const hmsx_gradients found = {
-        sizeof found, doubles(self->node_count), self->node_count, doubles(rates),
-        rates,        doubles(frequencies),      frequencies,      doubles(categories),
-        categories,   doubles(categories),       categories};
-    assert_ok(hmsx_tree_model_gradient(instance, 0, self->parents, self->lengths, self->node_count,
-                                       log_likelihood, &found));
-    return found;
+    return (hmsx_gradients){
+        .size = sizeof(hmsx_gradients),
+        .lengths = doubles(self->node_count),
+        .length_count = self->node_count,
+        .rate_matrix = doubles(rates),
+        .rate_matrix_count = rates,
+        .frequencies = doubles(frequencies),
+        .frequency_count = frequencies,
+        .category_rates = doubles(categories),
+        .category_rate_count = categories,
+        .category_weights = doubles(categories),
+        .category_weight_count = categories,
+    };
 }
 
 void gradients_free(hmsx_gradients *found)
@@ -174,13 +172,4 @@ void gradients_free(hmsx_gradients *found)
                         found->category_rates, found->category_weights};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
-}
-
-Suite *test_suite(void)
-{
-    Suite *suite = suite_create("trees");
-    add_enumeration_tests(suite);
-    add_gradient_tests(suite);
-    add_argument_tests(suite);
-    return suite;
 }

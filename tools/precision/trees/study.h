@@ -1,9 +1,8 @@
-/* Seeded problems for the whole-tree calls: any tree, sets at the tips, and a Q for each category.
- */
-#ifndef HMSX_TESTS_TREES_STUDY_H
-#define HMSX_TESTS_TREES_STUDY_H
+/* Seeded problems for whole-tree calls: any tree, sets at the tips, and a Q for each category. */
+#ifndef HMSX_PRECISION_STUDY_H
+#define HMSX_PRECISION_STUDY_H
 
-#include "tests/likelihood/compare.h"
+#include "phylo/problem/backends.h"
 
 typedef enum rates_kind {
     RATES_DENSE,
@@ -25,7 +24,7 @@ typedef struct study_spec {
 typedef struct study {
     study_spec spec;
     size_t node_count, model_count;
-    int32_t *parents;
+    int32_t *parents; /* Each node comes before its parent. */
     double *lengths;
     double *q, *frequencies; /* For each model. */
     double *rates, *weights, *pattern_weights;
@@ -35,16 +34,12 @@ typedef struct study {
 study study_draw(study_spec spec, uint64_t seed);
 void study_free(study *self);
 
-hmsx_instance study_open(const study *self, const backend *target);
-void study_set_models(const study *self, hmsx_instance instance);
-double study_log_likelihood(const study *self, hmsx_instance instance);
+/* The instance is 0 only if it could not be created. */
+hmsx_status study_load(const study *self, const backend *target, hmsx_instance *instance);
+hmsx_status study_set_models(const study *self, hmsx_instance instance);
 
-/* All of them, by category. */
-hmsx_gradients study_gradients(const study *self, hmsx_instance instance, double *log_likelihood);
+/* Zeroed room for all derivatives; in a mixture, by each category's model. */
+hmsx_gradients gradients_create(const study *self);
 void gradients_free(hmsx_gradients *found);
-
-void add_enumeration_tests(Suite *suite);
-void add_gradient_tests(Suite *suite);
-void add_argument_tests(Suite *suite);
 
 #endif
