@@ -20,7 +20,8 @@ check_LTLIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = CITATION.cff LICENSE .ci/run .clang-format .clang-tidy debian docs scripts
+EXTRA_DIST = CITATION.cff LICENSE .ci .clang-format .clang-tidy debian docs scripts \
+    pyproject.toml python
 
 # This tells scripts/common.sh that configure came with the sources.
 dist-hook:

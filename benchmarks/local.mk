@@ -64,3 +64,4 @@ endif
 dist_man1_MANS += benchmarks/hmsx-bench.1
 slurmscriptdir = $(pkgdatadir)
 dist_slurmscript_DATA = benchmarks/hmsx-bench.sbatch
+EXTRA_DIST += benchmarks/gradient_cost.py

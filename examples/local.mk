@@ -3,5 +3,7 @@ examplesdir = $(docdir)/examples
 dist_examples_DATA = \
     examples/Likelihood.java \
     examples/Sampler.java \
+    examples/ancestors.py \
+    examples/fit_gtr.py \
     examples/likelihood.c \
     examples/optimise.c

@@ -88,6 +88,7 @@ include tests/bench/local.mk
 include tests/precision/local.mk
 include tests/recording/local.mk
 include tests/run/local.mk
+include tests/python/local.mk
 endif
 include tests/hosts/local.mk
 include tests/soak/local.mk
