@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _arrays, _library
-from ._errors import ArgumentError, DeviceError
+from ._errors import ArgumentError, DeviceError, OutOfMemoryError
 from ._instance import Instance
 from ._library import Floats, Indices
 from ._model import SLOT, Model, Tree
@@ -251,6 +251,6 @@ class Likelihood:
             try:
                 model.load(handle)
                 yield handle, SLOT, tree.parents, tree.lengths, len(tree.parents)
-            except DeviceError:
-                self.close()  # The instance is of no more use.
+            except (DeviceError, OutOfMemoryError):
+                self.close()  # It may have lost its tips.
                 raise

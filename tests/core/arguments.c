@@ -231,12 +231,13 @@ START_TEST(trees)
     assert_tree_refused("parents[5] and parents[6] are both -1", 4, 4, 5, 5, 6, -1, -1);
     assert_tree_refused("no element of parents is -1", 4, 4, 5, 5, 6, 6, 4);
     assert_tree_refused("parents[1] is 0, a tip", 4, 0, 5, 5, 6, 6, -1);
-    assert_tree_refused("parents[2] is 4, which already has two", 4, 4, 4, 5, 6, 6, -1);
+    assert_tree_refused("node 5 has one child", 4, 4, 4, 5, 6, 6, -1);
     assert_tree_refused("parents[0] is 7", 7, 4, 5, 5, 6, 6, -1);
     assert_tree_refused("cycle", 4, 5, 6, 6, 5, 4, -1);
     assert_tree_refused("cycle", 4, 5, 5, 6, 4, 6, -1);
     assert_tree_refused("cycle", -1, 4, 5, 6, 5, 6, 4);
-    assert_refused(hmsx_tree_log_likelihood(subject, 0, parents, halves, 5, out), "it must be 7");
+    assert_refused(hmsx_tree_log_likelihood(subject, 0, parents, halves, 4, out),
+                   "must be from 5 to 7");
     assert_refused(hmsx_tree_log_likelihood(subject, 0, parents, NULL, 7, out), "lengths is NULL");
     assert_refused(hmsx_tree_gradient(subject, 0, parents, halves, 7, out, NULL), "gradient is");
 

@@ -6,11 +6,18 @@
 
 library=$(find "$HMSX_TEST_PREFIX" -name libhmsx.so.1 -print -quit)
 
+# declared_in HEADER
+declared_in() {
+    grep -Pzo '\nHMSX_API [^(]*\b\Khmsx_[a-z_]+(?=\()' "$1" | tr '\0' '\n' | sort
+}
+
+# Each function has the version of the release that added it.
 exports_equal_the_header() {
-    grep -Pzo '\nHMSX_API [^(]*\b\Khmsx_[a-z_]+(?=\()' "$HMSX_TEST_PREFIX/include/hmsx/hmsx.h" |
-        tr '\0' '\n' | sed 's/$/@@HMSX_0.1/' | sort >declared
+    declared_in "$HMSX_SOURCE_DIR/tests/released/0.1.0/hmsx/hmsx.h" >released
+    declared_in "$HMSX_TEST_PREFIX/include/hmsx/hmsx.h" | comm -13 released - >added
+    { sed 's/$/@@HMSX_0.1/' released && sed 's/$/@@HMSX_0.2/' added; } | sort >declared
     nm -D --defined-only "$library" | awk '$2 != "A" { print $3 }' | sort >exported
-    test -s declared
+    test -s released
     diff declared exported
 }
 

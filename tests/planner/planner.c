@@ -42,7 +42,8 @@ static struct program program;
 
 static const double even[4] = {0.25, 0.25, 0.25, 0.25};
 static hmsx_vector frequencies = {1, even};
-static const hmsx_models models = {.frequencies = &frequencies};
+static const size_t frequency_steps[1];
+static const hmsx_models models = {.frequencies = &frequencies, .frequency_steps = frequency_steps};
 
 static int32_t inner_child(int32_t node)
 {

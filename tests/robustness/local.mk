@@ -9,7 +9,8 @@ tests_robustness_robustness_SOURCES = \
 	tests/robustness/robustness.c tests/robustness/robustness.h \
 	tests/robustness/shortage.c tests/robustness/shortage.h \
 	tests/robustness/sizes.c \
-	tests/robustness/tracing.c
+	tests/robustness/tracing.c \
+	tests/robustness/tree_calls.c tools/precision/trees/study.c
 tests_robustness_robustness_CPPFLAGS = $(beagle_test_cppflags) \
 	-DBUILT_PLUGINS='"$(built_plugins)"' \
 	-DHOST_PLUGINS='"$(abs_top_builddir)/tests/fuzz/host-plugins"' \

@@ -53,6 +53,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("robustness");
     suite_add_tcase(suite, allocation_tests());
     suite_add_tcase(suite, tracing_tests());
+    suite_add_tcase(suite, tree_call_tests());
     suite_add_tcase(suite, choosing_tests());
     suite_add_tcase(suite, driver_tests());
     suite_add_tcase(suite, loading_tests());

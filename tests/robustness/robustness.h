@@ -42,5 +42,6 @@ TCase *loading_tests(void);
 TCase *loading_limit_tests(void);
 TCase *size_tests(void);
 TCase *tracing_tests(void);
+TCase *tree_call_tests(void);
 
 #endif

@@ -52,7 +52,7 @@ public final class TreesTest extends ThreeTips {
     public void aTipCanBeSetsOfStates() {
         instance.setTipSets(2, new long[] {0b0001, 0b0100, 0b1111, 0b0010, 0b0100});
         assertEquals(logLikelihood(LENGTHS), evaluateTree(), TOLERANCE);
-        assertSays(IllegalArgumentException.class, "sets",
+        assertSays(IllegalArgumentException.class, "is empty",
                    () -> instance.setTipSets(2, new long[5]));
     }
 
