@@ -87,6 +87,26 @@ write_analysis() {
     esac
 }
 
+# Leaves proteins.fasta, of the carnivores' first 1,000 codons, and IQ-TREE's C60 in profiles.nex.
+write_mixture() {
+    carnivore_codons | awk -v code=KNKNTTTT?S?SMIMIQHQHPPPPRRRRLLLLEDEDAAAAGGGGVVVV?Y?YSSSSWCWCLFLF '
+        length($2) > 3000 {
+            printf ">%s\n", $1
+            for (i = 1; i < 3000; i += 3) {
+                codon = 0
+                for (k = 0; k < 3; k++) codon = 4 * codon + index("ACGT", substr($2, i + k, 1)) - 1
+                printf "%s", codon < 0 ? "?" : substr(code, codon + 1, 1)
+            }
+            print ""
+        }' >proteins.fasta
+    {
+        printf '#nexus\nbegin models;\n'
+        example /usr/share/doc/iqtree/examples/models.nex | grep -E '^(frequency|model) C60' |
+            sed 's/C60/P60/g; s/POISSON+G4+//'
+        echo 'end;'
+    } >profiles.nex
+}
+
 all_examples() {
     find "$beast1_examples" "$beast2_examples" "$mrbayes_examples" \
         -name '*.xml' -o -name '*.xml.gz' -o -name '*.nex' -o -name '*.nex.gz' | sort
