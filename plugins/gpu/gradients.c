@@ -3,6 +3,8 @@
 #include "message.h"
 #include "transfers.h"
 
+#include <math.h>
+
 static struct step *add_edge(hmsx_state *state, int32_t preorder, int32_t postorder)
 {
     const address above = address_of(state, place_of_buffer(state, preorder));
@@ -178,28 +180,43 @@ static void take_tables(const hmsx_state *state, const hmsx_adjoint_query *query
     }
 }
 
-static hmsx_status find_tables(hmsx_state *state, const hmsx_adjoint_query *query, size_t first,
-                               size_t count)
+static launch launch_for_tables(hmsx_state *state, size_t count)
 {
     enum { FEW_THREADS = 64 };
     const layout *sizes = &state->layout;
     struct frame *frame = &state->parameters.frame;
+    uint32_t threads = sizes->plain_threads;
+    /* A small group spends less on adding up its threads' sums. */
+    if (frame->states <= TILE && !state->limits.is_cpu && count >= MOST_WAVES * sizes->busy_groups)
+        threads = smaller(threads, FEW_THREADS);
+
+    const uint64_t tiles = pieces(frame->states, TILE);
+    const uint64_t across = pieces(tiles, (uint64_t)sqrt(threads));
+    frame->span = pieces(tiles, across);
+    return (launch){KERNEL_ADJOINT_TABLES, count * across * across, threads,
+                    (size_t)threads * 2 * TILE * sizeof(double), 0};
+}
+
+static hmsx_status find_tables(hmsx_state *state, const hmsx_adjoint_query *query, size_t first,
+                               size_t count)
+{
+    struct frame *frame = &state->parameters.frame;
     for (size_t edge = first / frame->categories; edge * frame->categories < first + count; edge++)
         add_adjoint_edge(state, query, edge);
     frame->first_table = first % frame->categories;
-    frame->table_count = count;
-
-    const uint64_t tiles = pieces(frame->states, TILE), groups = count * tiles * tiles;
-    launch request = plain_launch(state, KERNEL_ADJOINT_TABLES,
-                                  smaller(groups, MOST_WAVES * sizes->busy_groups));
-    /* A small group spends less on adding up its threads' sums. */
-    if (!state->limits.is_cpu && groups >= MOST_WAVES * sizes->busy_groups)
-        request =
-            (launch){request.kernel, request.group_count, smaller(request.group_size, FEW_THREADS),
-                     FEW_THREADS * sizeof(double), 0};
-    TRY(message_launch(state, request));
+    TRY(message_launch(state, launch_for_tables(state, count)));
     message_clear(state);
-    TRY(download_work(state, count * frame->states * frame->states));
+
+    /* Tables of doubles need no conversion, and go straight to their place. */
+    const size_t square = (size_t)frame->states * frame->states;
+    const size_t roots = first < frame->categories ? smaller(count, frame->categories - first) : 0;
+    if (state->layout.wide_bytes == sizeof(double) && roots < count) {
+        TRY(transfer_out(state, MEMORY_STORE, frame->work_at + roots * square * sizeof(double),
+                         query->tables + (first + roots - frame->categories) * square,
+                         (count - roots) * square * sizeof(double)));
+        count = roots;
+    }
+    TRY(download_work(state, count * square));
     take_tables(state, query, first, count);
     return HMSX_OK;
 }
@@ -217,8 +234,10 @@ hmsx_status gradients_adjoints(hmsx_state *state, const hmsx_models *models,
     message_clear(state);
 
     const size_t total = (query->edge_count + 1) * frame->categories;
-    const size_t batch = smaller(sizes->work_entries / frame->states / frame->states,
-                                 (size_t)(sizes->message.steps / 2 - 1) * frame->categories);
+    const uint64_t tiles = pieces(frame->states, TILE);
+    size_t batch = smaller(sizes->work_entries / frame->states / frame->states,
+                           (size_t)(sizes->message.steps / 2 - 1) * frame->categories);
+    batch = smaller(batch, larger(1, state->limits.group_count / (tiles * tiles)));
     for (size_t first = 0; first < total; first += batch)
         TRY(find_tables(state, query, first, smaller(batch, total - first)));
     return HMSX_OK;

@@ -240,7 +240,8 @@ struct frame {
     /* For the gradients. */
     u32 weights, rates; /* Positions among the numbers. */
     u32 shares;         /* Groups for each edge; in sum_tables, how many tables there are. */
-    u32 first_table, table_count; /* For adjoints: which of the edges' categories are wanted. */
+    u32 first_table;    /* For adjoints: the first of the edges' categories that is wanted. */
+    u32 span;           /* How many patches a group's square has on a side. */
 };
 
 /* With the memories, they fit in the 1,024 bytes that OpenCL promises. More would slow a launch. */

@@ -282,8 +282,8 @@ FUNCTION void run_path_step(const context *self, walker *me, struct step step, u
  * Most of an update is one path to the root, where a step's delay is all that counts. So no barrier
  * stands between its steps.
  */
-FUNCTION void run_round(const context *self, walker *me, SHARED const struct step *steps, u32 first,
-                        u32 width)
+FUNCTION void run_own_steps(const context *self, walker *me, SHARED const struct step *steps,
+                            u32 first, u32 width)
 {
     /* A tensor instruction needs the whole warp, also the threads past the last pattern. */
     const bool works = me->here.present || GPU_FAMILY != FAMILY_FOUR;
@@ -295,6 +295,13 @@ FUNCTION void run_round(const context *self, walker *me, SHARED const struct ste
         for (u32 index = first; index < first + width; index++)
             run_path_step(self, me, steps[index], index);
     }
+}
+
+/* PoCL 5 crashes if those branches stand in one function with the barrier. */
+FUNCTION void run_round(const context *self, walker *me, SHARED const struct step *steps, u32 first,
+                        u32 width)
+{
+    run_own_steps(self, me, steps, first, width);
     if (!self->streams)
         group_barrier();
 }

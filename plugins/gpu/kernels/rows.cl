@@ -39,9 +39,10 @@ FUNCTION links links_of(const context *self, struct step step)
     return found;
 }
 
+/* PoCL inlines every function that asks for its thread; see dialect.cl. */
 FUNCTION u32 part_of_thread(void)
 {
-    return thread_index() % ROW_THREADS;
+    return ROW_THREADS == 1 ? 0 : thread_index() % ROW_THREADS;
 }
 
 /*
