@@ -6,34 +6,27 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 AC_CANONICAL_HOST
+HMSX_SYSTEM
 
 AC_PROG_CC
 AM_PROG_AR
-LT_INIT([disable-static dlopen])
+LT_INIT([disable-static dlopen win32-dll])
 HMSX_RELOCATABLE
 PKG_PROG_PKG_CONFIG
 AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing; install pkg-config])])
 AC_CHECK_SIZEOF([void *])
 AC_SUBST([POINTER_BYTES], [$ac_cv_sizeof_void_p])
 
-AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
-WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
-AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
-AC_SUBST([WARNING_CFLAGS])
+HMSX_COMPILER
 
-# glibc defines C11's CMPLX only for GCC.
-AC_CHECK_DECL([CMPLX], [], [PORTABILITY_CPPFLAGS=-DCMPLX=__builtin_complex], [#include <complex.h>])
-AC_SUBST([PORTABILITY_CPPFLAGS])
-
-AC_CHECK_HEADER([ltdl.h], [], [AC_MSG_ERROR([libltdl is missing; install libltdl-dev])])
+AC_CHECK_HEADER([ltdl.h], [],
+    [AC_MSG_ERROR([libltdl is missing; install libltdl-dev, or libtool from conda or Homebrew])])
 
 HMSX_CPU_PLUGIN
 HMSX_CUDA
 HMSX_OPENCL
-HMSX_READERS
-HMSX_BENCH
-HMSX_PRECISION
 HMSX_TOOLS
+HMSX_MPI
 HMSX_JAVA
 HMSX_JAR
 HMSX_TESTS
@@ -51,5 +44,4 @@ AC_MSG_NOTICE([hmsx $PACKAGE_VERSION will be installed in $prefix
   OpenCL:       $opencl_summary
   MPI:          $mpi_summary
   CPU kernels:  $cpu_kernels
-  Vector math:  $vector_math_summary
   Threads:      $threads_summary])

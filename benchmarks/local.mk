@@ -43,13 +43,12 @@ benchmarks_hmsx_bench_SOURCES = \
 	benchmarks/setups.c benchmarks/setups.h \
 	benchmarks/timing.c benchmarks/timing.h \
 	benchmarks/trial.c benchmarks/trial.h
-benchmarks_hmsx_bench_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
-	-DMPI_MODULE_IN_LIBDIR='"$(PACKAGE)/hmsx-bench-mpi.so"'
-benchmarks_hmsx_bench_LDFLAGS = $(program_link_flags)
+benchmarks_hmsx_bench_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
+benchmarks_hmsx_bench_LDFLAGS = $(program_link_flags) $(isolating_link_flags)
 benchmarks_hmsx_bench_LDADD = \
 	benchmarks/libsampler.la phylo/libanalysis.la phylo/libphylo.la tools/common/libtools.la \
-	benchmarks/libreader.la libhmsx/beagle/libsummary.la common/libisolate.la \
-	libhmsx/libhmsx.la $(PRECISION_JANSSON_LIBS) -ldl
+	benchmarks/libreader.la libhmsx/beagle/libsummary.la \
+	libhmsx/libhmsx.la $(PRECISION_JANSSON_LIBS)
 
 benchmoduledir = $(pkglibdir)
 benchmodule_LTLIBRARIES =

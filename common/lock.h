@@ -2,20 +2,14 @@
 #ifndef HMSX_COMMON_LOCK_H
 #define HMSX_COMMON_LOCK_H
 
-#include <pthread.h>
-#include <stdbool.h>
+#include "common/system/system.h"
 
-#if __has_include(<sys/single_threaded.h>)
-#include <sys/single_threaded.h>
-#define PROCESS_HAS_ONE_THREAD __libc_single_threaded
-#else
-#define PROCESS_HAS_ONE_THREAD false
-#endif
+#include <pthread.h>
 
 /* Returns whether it locked. The holder may start threads, but none that will want the mutex. */
 static inline bool lock_unless_alone(pthread_mutex_t *mutex)
 {
-    if (PROCESS_HAS_ONE_THREAD)
+    if (process_has_one_thread())
         return false;
     pthread_mutex_lock(mutex);
     return true;

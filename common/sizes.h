@@ -25,4 +25,22 @@ static inline uint64_t round_up(uint64_t value, uint64_t unit)
     return pieces(value, unit) * unit;
 }
 
+/* These two stop at UINT64_MAX, which no budget grants. */
+static inline uint64_t size_product(uint64_t a, uint64_t b)
+{
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+static inline uint64_t size_sum(uint64_t a, uint64_t b)
+{
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+/* Stops at 0. */
+static inline uint64_t size_difference(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : 0;
+}
+
 #endif

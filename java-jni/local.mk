@@ -1,4 +1,4 @@
-EXTRA_DIST += java-jni/beagle/exports.map
+EXTRA_DIST += java-jni/beagle/exports.map java-jni/beagle/windows.map
 
 if HAVE_JNI
 jni_cppflags = $(AM_CPPFLAGS) -I$(srcdir) $(JNI_CPPFLAGS)
@@ -7,9 +7,8 @@ noinst_LTLIBRARIES += java-jni/common/libarrays.la
 java_jni_common_libarrays_la_SOURCES = java-jni/common/arrays.c java-jni/common/arrays.h
 java_jni_common_libarrays_la_CPPFLAGS = $(jni_cppflags)
 
-# It holds its own copy of the front. A BEAGLE on LD_LIBRARY_PATH would win over a run path to ours.
-beagle_LTLIBRARIES += java-jni/beagle/libhmsbeagle-jni.la
-java_jni_beagle_libhmsbeagle_jni_la_SOURCES = \
+noinst_LTLIBRARIES += java-jni/beagle/libmethods.la
+java_jni_beagle_libmethods_la_SOURCES = \
     java-jni/beagle/basta.c \
     java-jni/beagle/basta.h \
     java-jni/beagle/getters.c \
@@ -20,23 +19,17 @@ java_jni_beagle_libhmsbeagle_jni_la_SOURCES = \
     java-jni/beagle/objects.h \
     java-jni/beagle/setters.c \
     java-jni/beagle/updates.c
-java_jni_beagle_libhmsbeagle_jni_la_CPPFLAGS = $(jni_cppflags)
-java_jni_beagle_libhmsbeagle_jni_la_LIBADD = java-jni/common/libarrays.la libhmsx/beagle/libfront.la
-java_jni_beagle_libhmsbeagle_jni_la_LDFLAGS = $(front_link_flags) -module -avoid-version \
-    -Wl,--version-script=$(srcdir)/java-jni/beagle/exports.map
-EXTRA_java_jni_beagle_libhmsbeagle_jni_la_DEPENDENCIES = \
-    libhmsx/libhmsx.la java-jni/beagle/exports.map
+java_jni_beagle_libmethods_la_CPPFLAGS = $(jni_cppflags)
+java_jni_beagle_libmethods_la_LIBADD = java-jni/common/libarrays.la
 
-# BEAST X 10.5 loads the first name for BASTA, and later releases the second.
-basta_link_flags = -no-undefined -module -avoid-version -Wl,-rpath,'$$ORIGIN' \
-    -Wl,java-jni/beagle/$(LIBTOOL_OBJDIR)/libhmsbeagle-jni.so
-beagle_LTLIBRARIES += java-jni/beagle/libhmsbeagle-jni-basta.la java-jni/beagle/libhmsbeagle-jni-bit.la
-java_jni_beagle_libhmsbeagle_jni_basta_la_SOURCES = java-jni/beagle/basta_library.c
-java_jni_beagle_libhmsbeagle_jni_basta_la_CPPFLAGS = $(jni_cppflags)
-java_jni_beagle_libhmsbeagle_jni_basta_la_LDFLAGS = $(basta_link_flags)
-EXTRA_java_jni_beagle_libhmsbeagle_jni_basta_la_DEPENDENCIES = java-jni/beagle/libhmsbeagle-jni.la
-java_jni_beagle_libhmsbeagle_jni_bit_la_SOURCES = java-jni/beagle/basta_library.c
-java_jni_beagle_libhmsbeagle_jni_bit_la_CPPFLAGS = $(jni_cppflags)
-java_jni_beagle_libhmsbeagle_jni_bit_la_LDFLAGS = $(basta_link_flags)
-EXTRA_java_jni_beagle_libhmsbeagle_jni_bit_la_DEPENDENCIES = java-jni/beagle/libhmsbeagle-jni.la
+# For BASTA, BEAST X 10.5 loads a library with "basta" in its name, and later releases one with "bit".
+noinst_LTLIBRARIES += java-jni/beagle/libbasta.la
+java_jni_beagle_libbasta_la_SOURCES = java-jni/beagle/basta_library.c
+java_jni_beagle_libbasta_la_CPPFLAGS = $(jni_cppflags)
+endif
+
+if WINDOWS
+include java-jni/windows.mk
+else
+include java-jni/unix.mk
 endif

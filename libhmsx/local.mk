@@ -34,7 +34,6 @@ libhmsx_libhmsx_la_SOURCES = \
 	libhmsx/plan/steps.h \
 	libhmsx/plan/taint.c libhmsx/plan/taint.h \
 	libhmsx/process/budget.h \
-	libhmsx/process/cgroup.c libhmsx/process/cgroup.h \
 	libhmsx/process/errors.c libhmsx/process/errors.h \
 	libhmsx/process/memory_budget.c \
 	libhmsx/process/numbers.h \
@@ -59,9 +58,11 @@ libhmsx_libhmsx_la_SOURCES = \
 	libhmsx/range/wide.c libhmsx/range/wide.h
 
 # Never unloaded: plugins keep pointers into it, and threads keep its messages.
-libhmsx_libhmsx_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,-z,nodelete \
-	-Wl,--version-script=$(srcdir)/libhmsx/libhmsx.map
-libhmsx_libhmsx_la_LIBADD = -lltdl -ldl -lm
+libhmsx_libhmsx_la_LDFLAGS = -version-info 1:0:0 -no-undefined $(STAY_LOADED)
+if !MACOS
+libhmsx_libhmsx_la_LDFLAGS += -Wl,--version-script=$(srcdir)/libhmsx/libhmsx.map
+endif
+libhmsx_libhmsx_la_LIBADD = common/libsystem.la -lltdl -lm
 EXTRA_libhmsx_libhmsx_la_DEPENDENCIES = libhmsx/libhmsx.map
 EXTRA_DIST += libhmsx/libhmsx.map
 

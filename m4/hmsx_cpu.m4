@@ -1,4 +1,4 @@
-# Chooses the instruction sets, vector math library and threading of the CPU plugin.
+# Chooses the instruction sets and the threading of the CPU plugin.
 AC_DEFUN([HMSX_CPU_PLUGIN], [
 AS_CASE([$host_cpu],
     [x86_64], [cpu_kernels="avx512 avx2 sse2 scalar"],
@@ -7,16 +7,9 @@ AS_CASE([$host_cpu],
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 
-vector_math_summary="no (the C library has no libmvec for this processor)"
-AS_IF([test "$host_cpu" = x86_64],
-    [AC_CHECK_LIB([mvec], [_ZGVeN8v_log],
-        [AC_DEFINE([HAVE_LIBMVEC], [1], [Define if libmvec has vector log, sin and cos.])
-         VECTOR_MATH_LIBS=-lmvec
-         vector_math_summary=libmvec], [], [-lm])])
-AC_SUBST([VECTOR_MATH_LIBS])
-
+# Only on Linux does the plugin know how to keep OpenMP's runtime from ending the process.
 AC_OPENMP
-AS_IF([test -n "$OPENMP_CFLAGS"],
-    [threads_summary=OpenMP],
-    [threads_summary="no (OpenMP is disabled, or the compiler lacks it; Clang needs libomp-dev)"])
+AS_IF([test "$SYSTEM" != linux], [OPENMP_CFLAGS=])
+AS_IF([test -n "$OPENMP_CFLAGS"], [threads_summary=OpenMP], [threads_summary="the system's own"])
+AM_CONDITIONAL([HAVE_OPENMP], [test -n "$OPENMP_CFLAGS"])
 ])

@@ -7,7 +7,8 @@ AC_ARG_VAR([CUDA_ARCHITECTURES],
     [compute capabilities to build for, such as "80 90" (default: all that nvcc offers)])
 
 cuda_problem=
-AS_IF([test "$with_cuda" = no], [cuda_problem=disabled], [
+AS_IF([test "$with_cuda" = no], [cuda_problem=disabled],
+    [test "$SYSTEM" != linux], [cuda_problem="GPUs are served only on Linux"], [
     AC_PATH_PROG([NVCC], [nvcc], [], [$PATH:${CUDA_HOME:-/usr/local/cuda}/bin])
     AS_IF([test -z "$NVCC"],
         [cuda_problem="there is no nvcc; for NVIDIA cards, install the CUDA toolkit or set NVCC"])
@@ -27,7 +28,11 @@ AM_CONDITIONAL([HAVE_CUDA], [test -z "$cuda_problem"])
 ])
 
 AC_DEFUN([_HMSX_CUDA_HEADER], [
-cuda_include=$(dirname "$(dirname "$(realpath "$NVCC")")")/include
+cuda_home=$(dirname "$(dirname "$(realpath "$NVCC")")")
+# conda's toolkit has its headers only under targets/.
+for cuda_include in "$cuda_home/include" "$cuda_home/targets/$host_cpu-linux/include"; do
+    AS_IF([test -f "$cuda_include/cuda.h"], [break])
+done
 AS_IF([test -f "$cuda_include/cuda.h" && test "$cuda_include" != /usr/include],
     [CUDA_CPPFLAGS="-isystem '$cuda_include'"])
 AC_MSG_CHECKING([for cuda.h of CUDA 11 or later])

@@ -1,11 +1,11 @@
 # With m4/hmsx_relocatable.m4, this keeps absolute paths out of an installed prefix.
 
 # For the LDFLAGS of a program in bindir.
-program_link_flags = -Wl,-rpath,'$$ORIGIN/$(BINDIR_TO_LIBDIR)'
+program_link_flags = -Wl,-rpath,'$(ORIGIN)/$(BINDIR_TO_LIBDIR)'
 
 # For the LDFLAGS of an installed library that needs libhmsx. Given libhmsx.la, libtool would link
 # it a second time during "make install".
-link_libhmsx = -Wl,libhmsx/$(LIBTOOL_OBJDIR)/libhmsx.so
+link_libhmsx = -Wl,libhmsx/$(LIBTOOL_OBJDIR)/libhmsx$(LINKED_SUFFIX)
 
 # .la files name the prefix, and nothing reads them. Without them, libtool cannot uninstall.
 define_remove_installed = remove_installed() { \
@@ -25,8 +25,8 @@ install-data-hook:
 
 uninstall-hook:
 	@$(define_remove_installed); \
-	remove_installed '$(libdir)' '.so*' $(lib_LTLIBRARIES); \
-	remove_installed '$(plugindir)' '.so*' $(plugin_LTLIBRARIES); \
-	remove_installed '$(jnidir)' '.so*' $(jni_LTLIBRARIES); \
-	remove_installed '$(benchmoduledir)' '.so*' $(benchmodule_LTLIBRARIES); \
-	remove_installed '$(beagledir)' '.so*' $(beagle_LTLIBRARIES)
+	remove_installed '$(libdir)' '.*' $(lib_LTLIBRARIES); \
+	remove_installed '$(plugindir)' '.*' $(plugin_LTLIBRARIES); \
+	remove_installed '$(jnidir)' '.*' $(jni_LTLIBRARIES); \
+	remove_installed '$(benchmoduledir)' '.*' $(benchmodule_LTLIBRARIES); \
+	remove_installed '$(beagledir)' '.*' $(beagle_LTLIBRARIES)

@@ -1,5 +1,5 @@
 # A private library for the tools and the tests. It comes in parts, since only hmsx-bench may need
-# LAPACKE, zlib and Expat. Link a part before libphylo.la.
+# zlib and Expat. Link a part before libphylo.la.
 noinst_LTLIBRARIES += phylo/libphylo.la
 phylo_libphylo_la_SOURCES = \
 	phylo/data/alignment.c phylo/data/alignment.h \
@@ -31,7 +31,7 @@ phylo_libproblem_la_SOURCES = \
 if BUILD_TOOLS
 include phylo/read/local.mk
 
-# What needs LAPACKE or the readers.
+# What needs the readers.
 noinst_LTLIBRARIES += phylo/libanalysis.la
 phylo_libanalysis_la_SOURCES = \
 	phylo/data/encoding.c phylo/data/encoding.h \
@@ -43,7 +43,7 @@ phylo_libanalysis_la_SOURCES = \
 	phylo/model/reversible.c phylo/model/reversible.h \
 	phylo/model/spec.c phylo/model/spec.h \
 	phylo/model/spec_model.c phylo/model/spec_model.h \
+	phylo/model/symmetric.c phylo/model/symmetric.h \
 	phylo/simulate/gtr.c phylo/simulate/gtr.h
-phylo_libanalysis_la_CPPFLAGS = $(AM_CPPFLAGS) $(LAPACKE_CFLAGS)
-phylo_libanalysis_la_LIBADD = phylo/libread.la $(LAPACKE_LIBS)
+phylo_libanalysis_la_LIBADD = phylo/libread.la
 endif

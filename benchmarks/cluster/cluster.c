@@ -2,7 +2,9 @@
 
 #include "benchmarks/failure.h"
 #include "common/clock.h"
+#include "common/system/system.h"
 #include "module.h"
+#include "tools/common/installation.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -25,16 +27,12 @@ static long launched_ranks(void)
     return 1;
 }
 
-/* It is found from libhmsx, so the prefix can move. */
 static void *open_module(void)
 {
-    Dl_info library;
-    if (dladdr(dlsym(RTLD_NEXT, "hmsx_version"), &library) == 0)
-        fail(EXIT_CANNOT_RUN, "cannot tell where libhmsx is");
-    const char *slash = strrchr(library.dli_fname, '/');
-    char *path = NULL;
-    append_text(&path, "%.*s%s", slash ? (int)(slash + 1 - library.dli_fname) : 0,
-                library.dli_fname, MPI_MODULE_IN_LIBDIR);
+    char folder[PATH_MAX], *path = NULL;
+    if (!find_private_folder(folder))
+        fail(EXIT_CANNOT_RUN, "cannot tell where hmsx is installed");
+    append_text(&path, "%s/hmsx-bench-mpi" PLUGIN_SUFFIX, folder);
     /* Open MPI's own components need its symbols to be global. */
     void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
     free(path);

@@ -2,47 +2,21 @@
 
 #include "benchmarks/failure.h"
 #include "cluster.h"
+#include "common/system/programs.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { MAX_PROCESSORS = 8192 };
-
-struct mask {
-    cpu_set_t sets[MAX_PROCESSORS / CPU_SETSIZE];
-};
 
 /* What the launcher gave a rank. */
 struct allotment {
     char host[256], visible_gpus[256];
-    struct mask mask;
+    processor_set mask;
 };
 
 struct processor {
     int number, core;
 };
-
-static bool has(const struct mask *mask, int number)
-{
-    return number < MAX_PROCESSORS && CPU_ISSET_S(number, sizeof *mask, mask->sets);
-}
-
-/* A core is named by its first hardware thread. */
-static int core_of(int number)
-{
-    char path[96], line[32];
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list",
-             number);
-    FILE *file = fopen(path, "r");
-    if (file == NULL)
-        return number;
-    int core = fgets(line, sizeof line, file) ? (int)strtol(line, NULL, 10) : number;
-    fclose(file);
-    return core;
-}
 
 static int compare_processors(const void *left, const void *right)
 {
@@ -51,35 +25,35 @@ static int compare_processors(const void *left, const void *right)
 }
 
 /* Equal shares, so that the ranks can be compared. Returns false if there are too few. */
-static bool narrow(struct mask *mask, int turn, int sharers)
+static bool narrow(processor_set *mask, int turn, int sharers)
 {
-    struct processor *processors = allocate(MAX_PROCESSORS, sizeof *processors);
+    struct processor *processors = allocate(MOST_PROCESSORS, sizeof *processors);
     int count = 0;
-    for (int number = 0; number < MAX_PROCESSORS; number++)
-        if (has(mask, number))
-            processors[count++] = (struct processor){number, core_of(number)};
+    for (int number = 0; number < MOST_PROCESSORS; number++)
+        if (has_processor(mask, number))
+            processors[count++] = (struct processor){number, system_core_of(number)};
     qsort(processors, (size_t)count, sizeof *processors, compare_processors);
 
     int share = count < sharers ? 1 : count / sharers;
     int first = turn * count / sharers;
-    struct mask own = {0};
+    processor_set own = {0};
     for (int i = first; i < first + share && i < count; i++)
-        CPU_SET_S(processors[i].number, sizeof own, own.sets);
+        add_processor(&own, processors[i].number);
     free(processors);
-    if (sched_setaffinity(0, sizeof own, own.sets) != 0)
+    if (!system_set_processors(&own))
         return false;
     *mask = own;
     return count >= sharers;
 }
 
-static void describe_mask(const struct mask *mask, char *text, size_t size)
+static void describe_mask(const processor_set *mask, char *text, size_t size)
 {
     char *list = NULL;
-    for (int first = 0; first < MAX_PROCESSORS; first++) {
-        if (!has(mask, first))
+    for (int first = 0; first < MOST_PROCESSORS; first++) {
+        if (!has_processor(mask, first))
             continue;
         int last = first;
-        while (has(mask, last + 1))
+        while (has_processor(mask, last + 1))
             last++;
         append_text(&list, "%s%d", list ? "," : "", first);
         if (last > first)
@@ -93,8 +67,8 @@ static void describe_mask(const struct mask *mask, char *text, size_t size)
 struct placement take_place(void)
 {
     struct allotment own = {0};
-    gethostname(own.host, sizeof own.host - 1);
-    sched_getaffinity(0, sizeof own.mask, own.mask.sets);
+    system_host_name(own.host, sizeof own.host);
+    system_get_processors(OF_THIS_THREAD, &own.mask);
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     snprintf(own.visible_gpus, sizeof own.visible_gpus, "%s", visible ? visible : "");
 
@@ -105,7 +79,7 @@ struct placement take_place(void)
         if (strcmp(all[rank].host, own.host) != 0)
             continue;
         bool lower = rank < cluster_rank();
-        bool same_mask = CPU_EQUAL_S(sizeof own.mask, all[rank].mask.sets, own.mask.sets);
+        bool same_mask = memcmp(&all[rank].mask, &own.mask, sizeof own.mask) == 0;
         sharers += same_mask;
         turn += same_mask && lower;
         placement.gpu_turn += lower && strcmp(all[rank].visible_gpus, own.visible_gpus) == 0;

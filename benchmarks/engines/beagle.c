@@ -3,13 +3,12 @@
 
 #include "against.h"
 #include "benchmarks/failure.h"
+#include "common/system/system.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MODEL_SLOT = 0 };
 
@@ -152,24 +151,11 @@ static void differentiate(struct engine *engine, const struct descent *descent, 
          descent->count, NULL, slopes, NULL);
 }
 
-static uint64_t resident_bytes(void)
-{
-    char line[128] = "", *rest;
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (file != NULL) {
-        if (fgets(line, sizeof line, file) == NULL)
-            line[0] = '\0';
-        fclose(file);
-    }
-    strtoull(line, &rest, 10);
-    return strtoull(rest, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
 /* BEAGLE does not tell, so this is how much the process has grown. */
 static uint64_t memory_bytes(struct engine *engine)
 {
     struct beagle_engine *self = (struct beagle_engine *)engine;
-    uint64_t now = resident_bytes();
+    uint64_t now = system_resident_bytes();
     return self->setup.is_gpu || now < self->resident_at_start ? 0 : now - self->resident_at_start;
 }
 
@@ -263,10 +249,9 @@ struct engine *beagle_engine_create(const struct problem *problem, const struct 
         self->lists[i] = allocate(nodes, sizeof(int));
 
     int resource = against_resource(setup->device);
-#ifdef __GLIBC__
-    malloc_trim(0); /* Memory that was freed and is used again would not count as growth. */
-#endif
-    self->resident_at_start = resident_bytes();
+    system_return_freed_pages(); /* Memory that was freed and is used again would not count as
+                                    growth. */
+    self->resident_at_start = system_resident_bytes();
     if (resource < 0)
         snprintf(self->base.error, MESSAGE_SIZE, "this BEAGLE has no such resource");
     else

@@ -4,51 +4,46 @@
 #include "benchmarks/engines/against.h"
 #include "benchmarks/failure.h"
 #include "common/clock.h"
-#include "common/isolate.h"
+#include "common/system/isolate.h"
 #include "libhmsx/beagle/summary/ledger.h"
 #include "libhmsx/beagle/variables.h"
 #include "player.h"
 #include "tools/common/installation.h"
 
 #include <math.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 /* A short recording is replayed again, and its quickest pass counts. */
 enum { MOST_PASSES = 9 };
 #define USUAL_REPEAT_SECONDS 1.0
 
+/* It goes to another process, so it has copies of the options that it needs. */
 struct attempt {
-    const struct options *options;
-    const struct recording *recording;
+    double seconds;
+    bool has_given_precision;
+    char kernel[NAME_SIZE], against[PATH_MAX], path[PATH_MAX];
+    struct recording recording;
     struct result result;
     bool recording_is_at_fault;
 };
 
-static uint64_t peak_bytes(void)
-{
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    return (uint64_t)usage.ru_maxrss << 10;
-}
-
 /* Whatever the user's environment holds, the front does only what the setup says. */
-static void steer_front(const struct options *options, const struct setup *setup)
+static void steer_front(const struct attempt *attempt, const struct setup *setup)
 {
     static const char *const names[] = {DEVICE_VARIABLE, THREADS_VARIABLE, PRECISION_VARIABLE,
                                         KERNEL_VARIABLE, SUMMARY_VARIABLE, VERIFY_VARIABLE,
                                         RECORD_VARIABLE, LEDGER_VARIABLE,  START_VARIABLE};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         unsetenv(names[i]);
-    if (options->kernel)
-        setenv(KERNEL_VARIABLE, options->kernel, 1);
+    if (*attempt->kernel)
+        setenv(KERNEL_VARIABLE, attempt->kernel, 1);
     if (setup->is_as_asked)
         return;
     char threads[NAME_SIZE];
     snprintf(threads, sizeof threads, "%d", setup->thread_limit);
     setenv(DEVICE_VARIABLE, setup->device, 1);
     setenv(THREADS_VARIABLE, threads, 1);
-    if (precision_is_given(options))
+    if (attempt->has_given_precision)
         setenv(PRECISION_VARIABLE, precision_names[setup->precision], 1);
 }
 
@@ -60,18 +55,17 @@ static bool may_use_a_card(const struct setup *setup)
 /* A ledger tells the memory on a card. It would slow a tiny evaluation, which no card has. */
 static const ledger *open_front(struct beagle_library *front, const struct setup *setup)
 {
-    char folder[PATH_MAX], *path = NULL, *ledger_path = NULL;
-    append_text(&ledger_path, "%s/hmsx-ledger.XXXXXX", temporary_folder());
+    char path[PATH_MAX], *ledger_path = NULL;
+    append_text(&ledger_path, "%s/hmsx-ledger.XXXXXX", system_temporary_folder());
     const ledger *counts = may_use_a_card(setup) ? ledger_create(ledger_path, false) : NULL;
     if (counts)
         setenv(LEDGER_VARIABLE, ledger_path, 1);
-    append_text(&path, "%s/beagle/libhmsbeagle.so.1", find_private_folder(folder) ? folder : ".");
+    find_front_file(FRONT_FILE, path); /* Opening it explains an absence. */
     const bool is_open = beagle_library_open(front, path);
     if (counts)
         unlink(ledger_path);
     if (!is_open)
         fail(EXIT_CANNOT_RUN, "%s", front->problem);
-    free(path);
     free(ledger_path);
     return counts;
 }
@@ -103,17 +97,18 @@ static void judge(struct result *result, const struct pass *pass)
 
 static void time_passes(struct attempt *attempt, const struct player *player)
 {
-    const struct recording *recording = attempt->recording;
+    const struct recording *recording = &attempt->recording;
     struct result *result = &attempt->result;
     struct measurement *measured = &result->works[WORK_PARTIAL];
-    const struct pass blank = {.agreement = {result->setup.on_beagle, recording->has_single}};
-    const double wanted = attempt->options->seconds;
+    const struct pass blank = {
+        .agreement = {.on_beagle = result->setup.on_beagle, .in_single = recording->has_single}};
+    const double wanted = attempt->seconds;
     const double deadline = clock_seconds() + (wanted > 0 ? wanted : USUAL_REPEAT_SECONDS);
-    const uint64_t bytes_before = peak_bytes();
+    const uint64_t bytes_before = system_usage().peak_bytes;
 
     struct pass first = blank;
     play(player, &first);
-    measured->memory_bytes = peak_bytes() - bytes_before;
+    measured->memory_bytes = system_usage().peak_bytes - bytes_before;
     judge(result, &first);
     attempt->recording_is_at_fault = first.recording_is_at_fault;
     double step_seconds = first.step_seconds;
@@ -142,19 +137,20 @@ static void time_passes(struct attempt *attempt, const struct player *player)
 static void replay_in_child(void *data)
 {
     struct attempt *attempt = data;
-    const struct options *options = attempt->options;
+    attempt->recording.path = attempt->path;
     struct result *result = &attempt->result;
     const struct setup *setup = &result->setup;
     struct beagle_library front;
     const ledger *counts = NULL;
-    struct player player = {.recording = attempt->recording,
+    struct player player = {.recording = &attempt->recording,
                             .library = setup->on_beagle ? &beagle : &front,
-                            .seconds = options->seconds > 0 ? options->seconds : INFINITY,
-                            .keeps_precision = !precision_is_given(options)};
-    steer_front(options, setup);
+                            .seconds = attempt->seconds > 0 ? attempt->seconds : INFINITY,
+                            .keeps_precision = !attempt->has_given_precision};
+    steer_front(attempt, setup);
     if (!setup->on_beagle) {
         counts = open_front(&front, setup);
     } else {
+        against_load(attempt->against);
         beagle.GetResourceList(); /* Its drivers' memory and time are no part of the likelihood. */
     }
     if (setup->on_beagle && !setup->is_as_asked) {
@@ -182,7 +178,13 @@ struct result attempt_replay(const struct options *options, const struct recordi
                              const struct setup *setup)
 {
     enum { SECONDS_TO_START = 300 };
-    struct attempt attempt = {options, recording, {.setup = *setup, .rank = cluster_rank()}, false};
+    struct attempt attempt = {.seconds = options->seconds,
+                              .has_given_precision = precision_is_given(options),
+                              .recording = *recording,
+                              .result = {.setup = *setup, .rank = cluster_rank()}};
+    snprintf(attempt.kernel, NAME_SIZE, "%s", options->kernel ? options->kernel : "");
+    snprintf(attempt.against, PATH_MAX, "%s", options->against ? options->against : "");
+    snprintf(attempt.path, PATH_MAX, "%s", recording->path);
     struct result *result = &attempt.result;
     memcpy(result->details.device, setup->device, NAME_SIZE);
     result->details.thread_count = setup->thread_limit;

@@ -1,10 +1,10 @@
 #include "forecast.h"
 
 #include "benchmarks/failure.h"
+#include "common/system/system.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 enum { SIZES = 64, REMEMBERED_STEPS = 16 };
 
@@ -53,12 +53,11 @@ static int size_of(double work)
 static bool touched_new_memory(struct forecast *forecast, double seconds)
 {
     enum { FEW_PAGES = 64 };
-    struct rusage usage;
-    if (seconds < 1e-4 || getrusage(RUSAGE_SELF, &usage) != 0)
+    if (seconds < 1e-4)
         return false;
-    const long before = forecast->page_faults;
-    forecast->page_faults = usage.ru_minflt;
-    return usage.ru_minflt - before > FEW_PAGES;
+    const uint64_t before = forecast->page_faults;
+    forecast->page_faults = system_usage().page_faults;
+    return forecast->page_faults - before > FEW_PAGES;
 }
 
 /* What the step would take again. Memory is touched only once, but that can take seconds. */

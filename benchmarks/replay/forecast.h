@@ -18,7 +18,7 @@ struct forecast {
     /* Of the recording's timed part. A first step holds the instance's creation and its data. */
     double first_step_seconds, step_seconds;
     uint64_t first_step_count, step_count;
-    long page_faults;
+    uint64_t page_faults;
 };
 
 struct forecast forecast_create(const struct recording *recording);

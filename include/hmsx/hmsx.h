@@ -27,7 +27,11 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define HMSX_API
+#else
 #define HMSX_API __attribute__((visibility("default")))
+#endif
 
 /* Define HMSX_WARN_UNUSED_STATUS before this header, and the compiler warns of an ignored status.
  */

@@ -14,12 +14,18 @@ METHOD_RETURNING(jstring, getCitation)
     return (*env)->NewStringUTF(env, beagleGetCitation());
 }
 
+/* Where a long has 32 bits, the last flag is its sign. */
+static jlong java_flags(long flags)
+{
+    return (uint32_t)flags;
+}
+
 static void fill_resource(JNIEnv *env, jobject object, const void *list, int position)
 {
     const BeagleResource *resource = (const BeagleResource *)list + position;
     object_set_text(env, object, "setName", resource->name);
     object_set_text(env, object, "setDescription", resource->description);
-    object_set(env, object, "setFlags", "(J)V", (jlong)resource->supportFlags);
+    object_set(env, object, "setFlags", "(J)V", java_flags(resource->supportFlags));
 }
 
 METHOD_RETURNING(jobjectArray, getResourceList)
@@ -35,11 +41,11 @@ static void fill_benchmarked(JNIEnv *env, jobject object, const void *list, int 
     object_set(env, object, "setResourceNumber", "(I)V", entry->number);
     object_set_text(env, object, "setName", entry->name);
     object_set_text(env, object, "setDescription", entry->description);
-    object_set(env, object, "setSupportFlags", "(J)V", (jlong)entry->supportFlags);
-    object_set(env, object, "setRequiredFlags", "(J)V", (jlong)entry->requiredFlags);
+    object_set(env, object, "setSupportFlags", "(J)V", java_flags(entry->supportFlags));
+    object_set(env, object, "setRequiredFlags", "(J)V", java_flags(entry->requiredFlags));
     object_set(env, object, "setReturnCode", "(I)V", entry->returnCode);
     object_set_text(env, object, "setImplName", entry->implName);
-    object_set(env, object, "setBenchedFlags", "(J)V", (jlong)entry->benchedFlags);
+    object_set(env, object, "setBenchedFlags", "(J)V", java_flags(entry->benchedFlags));
     object_set(env, object, "setBenchmarkResult", "(D)V", entry->benchmarkResult);
     object_set(env, object, "setPerformanceRatio", "(D)V", entry->performanceRatio);
 }
@@ -94,15 +100,15 @@ METHOD(createInstance, jint tipCount, jint partialsBufferCount, jint compactBuff
     BEGIN_CALL();
     int *numbers = INTS(resources, resourceCount);
     BeagleInstanceDetails made = {0};
-    int instance = END_CALL(
-        beagleCreateInstance(tipCount, partialsBufferCount, compactBufferCount, stateCount,
-                             patternCount, eigenCount, matrixCount, categoryCount, scaleBufferCount,
-                             numbers, resourceCount, (long)preferred, (long)required, &made));
+    int instance = END_CALL(front_create_instance(tipCount, partialsBufferCount, compactBufferCount,
+                                                  stateCount, patternCount, eigenCount, matrixCount,
+                                                  categoryCount, scaleBufferCount, numbers,
+                                                  resourceCount, preferred, required, &made));
     if (instance < 0 || !details)
         return instance;
 
     object_set(env, details, "setResourceNumber", "(I)V", made.resourceNumber);
-    object_set(env, details, "setFlags", "(J)V", (jlong)made.flags);
+    object_set(env, details, "setFlags", "(J)V", java_flags(made.flags));
     if ((*env)->ExceptionCheck(env)) {
         beagleFinalizeInstance(instance);
         return BEAGLE_ERROR_GENERAL;

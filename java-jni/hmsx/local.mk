@@ -1,6 +1,4 @@
 # hmsx.jar, and the JNI library under it.
-jardir = $(datadir)/java
-jnidir = $(pkglibdir)/java
 
 java_sources = \
     java-jni/hmsx/org/hmsx/Batch.java \
@@ -55,7 +53,10 @@ java_jni_hmsx_libhmsx_jni_la_CPPFLAGS = $(jni_cppflags) -isystem $(java_work)/in
     -DGLUE_VERSION='"$(jni_version)"'
 java_jni_hmsx_libhmsx_jni_la_LIBADD = java-jni/common/libarrays.la
 java_jni_hmsx_libhmsx_jni_la_LDFLAGS = $(front_link_flags) -module -avoid-version \
-    -Wl,--version-script=$(srcdir)/java-jni/hmsx/exports.map
+    -shrext $(LOADED_SUFFIX)
+if !MACOS
+java_jni_hmsx_libhmsx_jni_la_LDFLAGS += -Wl,--version-script=$(srcdir)/java-jni/hmsx/exports.map
+endif
 EXTRA_java_jni_hmsx_libhmsx_jni_la_DEPENDENCIES = libhmsx/libhmsx.la java-jni/hmsx/exports.map
 $(java_jni_hmsx_libhmsx_jni_la_OBJECTS): $(java_work)/compiled
 endif
@@ -74,9 +75,7 @@ $(java_work)/compiled: $(java_sources)
 
 # build.properties tells NativeLibrary.java where to look.
 java-jni/hmsx/hmsx.jar: $(java_work)/compiled Makefile
-	$(AM_V_GEN)relative=$$(realpath --canonicalize-missing --no-symlinks \
-	        --relative-to='$(jardir)' '$(jnidir)') && \
-	    printf '%s\n' 'version=$(jni_version)' "relativeFolder=$$relative" \
+	$(AM_V_GEN)printf '%s\n' 'version=$(jni_version)' 'relativeFolder=$(JARDIR_TO_JNIDIR)' \
 	        'installedFolder=$(jnidir)' >$(java_work)/classes/org/hmsx/build.properties && \
 	    printf '%s\n' 'Automatic-Module-Name: org.hmsx' 'Implementation-Title: hmsx' \
 	        'Implementation-Version: $(PACKAGE_VERSION)' >$(java_work)/manifest && \

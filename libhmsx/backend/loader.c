@@ -1,19 +1,14 @@
 #include "loader.h"
 
+#include "common/system/system.h"
 #include "libhmsx/process/errors.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <link.h>
 #include <ltdl.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* libltdl keeps its state in unguarded globals. */
 static pthread_mutex_t ltdl_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -26,39 +21,6 @@ static void reset_lock_in_child(void)
 __attribute__((constructor)) static void watch_forks(void)
 {
     pthread_atfork(NULL, NULL, reset_lock_in_child);
-}
-
-static bool ends_inside_a_segment(int file, uint64_t size)
-{
-    ElfW(Ehdr) header;
-    if (pread(file, &header, sizeof header, 0) != sizeof header ||
-        memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_phentsize != sizeof(ElfW(Phdr)))
-        return false; /* dlopen() explains these itself. */
-    for (size_t i = 0; i < header.e_phnum; i++) {
-        ElfW(Phdr) segment;
-        off_t offset = (off_t)(header.e_phoff + i * sizeof segment);
-        if (pread(file, &segment, sizeof segment, offset) != sizeof segment)
-            return true;
-        if (segment.p_type == PT_LOAD && segment.p_offset + segment.p_filesz > size)
-            return true;
-    }
-    return false;
-}
-
-/* dlopen() dies of SIGBUS on a half-copied file, and waits for ever on a pipe. */
-static const char *find_file_fault(const char *path)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return NULL;
-    const char *fault = NULL;
-    struct stat facts;
-    if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode))
-        fault = "it is not a regular file";
-    else if (ends_inside_a_segment(file, (uint64_t)facts.st_size))
-        fault = "the file is cut short; install it again";
-    close(file);
-    return fault;
 }
 
 /* lt_dlinit() counts its callers and is not undone here, so a host's lt_dlexit() is harmless. */
@@ -84,13 +46,15 @@ static lt_dlhandle open_with_ltdl(const char *path)
 /* Under OMP_PROC_BIND, GCC's OpenMP runtime ties the thread that loads it to one processor. */
 static void *open_keeping_affinity(const char *path)
 {
-    cpu_set_t before[8], after[8]; /* Enough for 8,192 processors. */
-    bool is_known = sched_getaffinity(0, sizeof before, before) == 0;
+    processor_set before, after;
+    system_get_processors(OF_THIS_THREAD, &before);
     errno = 0;
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (is_known && sched_getaffinity(0, sizeof after, after) == 0 &&
-        !CPU_EQUAL_S(sizeof before, before, after))
-        sched_setaffinity(0, sizeof before, before);
+    if (module) {
+        system_get_processors(OF_THIS_THREAD, &after);
+        if (memcmp(&before, &after, sizeof before) != 0)
+            system_set_processors(&before);
+    }
     return module;
 }
 
@@ -138,11 +102,9 @@ static bool has_every_function(const hmsx_plugin *entry)
 hmsx_status check_room_to_load(const char *path)
 {
     enum { ROOM_BYTES = 16 << 20 };
-    void *room = mmap(NULL, ROOM_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED)
+    if (!system_has_room(ROOM_BYTES))
         return FAIL(HMSX_ERROR_MEMORY, "loading %s needs %d MiB of free memory", path,
                     ROOM_BYTES >> 20);
-    munmap(room, ROOM_BYTES);
 
     pthread_key_t key;
     if (pthread_key_create(&key, NULL) != 0)
@@ -184,7 +146,7 @@ static bool copy_table(const hmsx_plugin *entry, hmsx_plugin *table, char *probl
 
 bool load_plugin(const char *path, const char *name, hmsx_plugin *table, char problem[PROBLEM_SIZE])
 {
-    const char *fault = find_file_fault(path);
+    const char *fault = system_library_fault(path);
     if (fault) {
         snprintf(problem, PROBLEM_SIZE, "%s", fault);
         return false;

@@ -1,5 +1,6 @@
 #include "registry.h"
 
+#include "common/system/system.h"
 #include "libhmsx/process/budget.h"
 #include "libhmsx/process/errors.h"
 
@@ -13,12 +14,12 @@
 #include <string.h>
 
 #define FILE_PREFIX "hmsx-"
-#define FILE_SUFFIX ".so"
+#define PLUGIN_FOLDER "/" LIBRARY_TO_PRIVATE_FOLDER "/plugins"
 
 static const hmsx_host host = {sizeof host, fail_for_plugin, reserve_memory, release_memory,
                                thread_budget};
 
-static char own_folder[PATH_MAX + sizeof "/hmsx/plugins"];
+static char own_folder[PATH_MAX + sizeof PLUGIN_FOLDER];
 
 static pthread_mutex_t search_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool searched;
@@ -40,7 +41,7 @@ __attribute__((constructor)) static void find_own_folder(void)
     if (!dladdr(&host, &library) || !library.dli_fname || !realpath(library.dli_fname, path))
         return;
     *strrchr(path, '/') = '\0';
-    snprintf(own_folder, sizeof own_folder, "%s/hmsx/plugins", path);
+    snprintf(own_folder, sizeof own_folder, "%s" PLUGIN_FOLDER, path);
 }
 
 const char *registry_folder(void)
@@ -58,10 +59,10 @@ static hmsx_status no_memory(void)
 /* Takes NAME from hmsx-NAME.so, unless it could not be written in a list of devices. */
 static bool name_from_file(const char *file, char name[PLUGIN_NAME_SIZE])
 {
-    size_t prefix = strlen(FILE_PREFIX), suffix = strlen(FILE_SUFFIX), length = strlen(file);
+    size_t prefix = strlen(FILE_PREFIX), suffix = strlen(PLUGIN_SUFFIX), length = strlen(file);
     if (length <= prefix + suffix || length - prefix - suffix >= PLUGIN_NAME_SIZE ||
         strncmp(file, FILE_PREFIX, prefix) != 0 ||
-        strcmp(file + length - suffix, FILE_SUFFIX) != 0 || strpbrk(file, ":, "))
+        strcmp(file + length - suffix, PLUGIN_SUFFIX) != 0 || strpbrk(file, ":, "))
         return false;
     snprintf(name, PLUGIN_NAME_SIZE, "%.*s", (int)(length - prefix - suffix), file + prefix);
     return true;
@@ -111,7 +112,7 @@ static hmsx_status add_file(plugin **list, const char *folder, const char *file)
 static hmsx_status add_folder(plugin **list, const char *folder, size_t length)
 {
     char given[PATH_MAX], real[PATH_MAX];
-    if (folder[0] != '/' || length >= sizeof given)
+    if (!is_absolute(folder) || length >= sizeof given)
         return HMSX_OK;
     snprintf(given, sizeof given, "%.*s", (int)length, folder);
     DIR *listing = realpath(given, real) ? opendir(real) : NULL;
@@ -128,9 +129,9 @@ static hmsx_status add_all_folders(plugin **list)
 {
     TRY(add_folder(list, own_folder, strlen(own_folder)));
     for (const char *path = secure_getenv("HMSX_PLUGIN_PATH"); path && *path;) {
-        size_t length = strcspn(path, ":");
+        size_t length = strcspn(path, LIST_SEPARATOR);
         TRY(add_folder(list, path, length));
-        path += length + (path[length] == ':');
+        path += length + (path[length] != '\0');
     }
     return HMSX_OK;
 }

@@ -1,5 +1,6 @@
 #include "selection.h"
 
+#include "common/system/system.h"
 #include "libhmsx/plan/lifetime.h"
 #include "libhmsx/process/numbers.h"
 #include "measure.h"
@@ -106,8 +107,9 @@ static hmsx_status find_plugin(const selection *choice, const char *request, plu
             return FAIL(HMSX_ERROR_NO_DEVICE, "%s", each->problem);
         return FAIL(HMSX_ERROR_NO_DEVICE, "%s was skipped: %s", each->path, each->problem);
     }
-    return FAIL(HMSX_ERROR_NO_DEVICE, "there is no hmsx-%.*s.so in %s or on HMSX_PLUGIN_PATH",
-                (int)length, request, registry_folder());
+    return FAIL(HMSX_ERROR_NO_DEVICE,
+                "there is no hmsx-%.*s" PLUGIN_SUFFIX " in %s or on HMSX_PLUGIN_PATH", (int)length,
+                request, registry_folder());
 }
 
 /* `request` is PLUGIN or PLUGIN:NUMBER. */

@@ -27,18 +27,30 @@
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 BEAGLE_CALLS(ENTRY_POINT)
 
-int beagleCreateInstance(int tipCount, int partialsBufferCount, int compactBufferCount,
-                         int stateCount, int patternCount, int eigenCount, int matrixCount,
-                         int categoryCount, int scaleBufferCount, int *resources, int resourceCount,
-                         long preferred, long required, BeagleInstanceDetails *details)
+int front_create_instance(int tipCount, int partialsBufferCount, int compactBufferCount,
+                          int stateCount, int patternCount, int eigenCount, int matrixCount,
+                          int categoryCount, int scaleBufferCount, int *resources,
+                          int resourceCount, int64_t preferred, int64_t required,
+                          BeagleInstanceDetails *details)
 {
     beagle_call call = {
         .kind = CALL_CreateInstance,
         .CreateInstance = {tipCount, partialsBufferCount, compactBufferCount, stateCount,
                            patternCount, eigenCount, matrixCount, categoryCount, scaleBufferCount,
-                           resources, resourceCount, preferred, required},
+                           resources, resourceCount, preferred, required, .granted = 0},
     };
     return watch_creation(&call, details);
+}
+
+int beagleCreateInstance(int tipCount, int partialsBufferCount, int compactBufferCount,
+                         int stateCount, int patternCount, int eigenCount, int matrixCount,
+                         int categoryCount, int scaleBufferCount, int *resources, int resourceCount,
+                         long preferred, long required, BeagleInstanceDetails *details)
+{
+    return front_create_instance(tipCount, partialsBufferCount, compactBufferCount, stateCount,
+                                 patternCount, eigenCount, matrixCount, categoryCount,
+                                 scaleBufferCount, resources, resourceCount, preferred, required,
+                                 details);
 }
 
 int beagleFinalize(void)

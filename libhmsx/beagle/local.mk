@@ -1,7 +1,11 @@
 # The front with BEAGLE's ABI. It has a private folder, so that a system BEAGLE is never overwritten.
+if WINDOWS
+beagledir = $(bindir)
+else
 beagledir = $(pkglibdir)/beagle
-beagleincludedir = $(beagledir)/include/libhmsbeagle
-beaglepkgconfigdir = $(beagledir)/pkgconfig
+endif
+beagleincludedir = $(pkglibdir)/beagle/include/libhmsbeagle
+beaglepkgconfigdir = $(pkglibdir)/beagle/pkgconfig
 
 beagleinclude_HEADERS = \
     libhmsx/beagle/libhmsbeagle/beagle.h \
@@ -91,16 +95,24 @@ libhmsx_beagle_libfront_la_SOURCES = \
     libhmsx/beagle/watch/stopwatch.h \
     libhmsx/beagle/watch/watch.c \
     libhmsx/beagle/watch/watch.h
-libhmsx_beagle_libfront_la_LIBADD = libhmsx/beagle/librecording.la libhmsx/beagle/libsummary.la -lm
+libhmsx_beagle_libfront_la_LIBADD = libhmsx/beagle/librecording.la libhmsx/beagle/libsummary.la \
+    common/libsystem.la -lm
 
-front_link_flags = -no-undefined -Wl,-z,nodelete $(link_libhmsx) \
-    -Wl,-rpath,'$$ORIGIN/../..'
+front_link_flags = -no-undefined $(STAY_LOADED) $(EXPORT_ALL) $(link_libhmsx) \
+    -Wl,-rpath,'$(ORIGIN)/../..'
 
-beagle_LTLIBRARIES = libhmsx/beagle/libhmsbeagle.la
+# For Windows, see java-jni/windows.mk.
+beagle_LTLIBRARIES =
+if !WINDOWS
+beagle_LTLIBRARIES += libhmsx/beagle/libhmsbeagle.la
+endif
 libhmsx_beagle_libhmsbeagle_la_SOURCES =
 libhmsx_beagle_libhmsbeagle_la_LIBADD = libhmsx/beagle/libfront.la
-libhmsx_beagle_libhmsbeagle_la_LDFLAGS = $(front_link_flags) -version-info 1:0:0 \
+libhmsx_beagle_libhmsbeagle_la_LDFLAGS = $(front_link_flags) -version-info 1:0:0
+if LINUX
+libhmsx_beagle_libhmsbeagle_la_LDFLAGS += \
     -Wl,--version-script=$(srcdir)/libhmsx/beagle/libhmsbeagle.map
+endif
 EXTRA_libhmsx_beagle_libhmsbeagle_la_DEPENDENCIES = \
     libhmsx/libhmsx.la libhmsx/beagle/libhmsbeagle.map
 EXTRA_DIST += libhmsx/beagle/libhmsbeagle.map

@@ -2,6 +2,8 @@
 #ifndef HMSX_BEAGLE_VARIABLES_H
 #define HMSX_BEAGLE_VARIABLES_H
 
+#include "common/system/system.h"
+
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -36,12 +38,6 @@ static inline const char *switch_variable(const char *name)
 {
     const char *text = variable(name);
     return text && strcmp(text, "0") != 0 ? text : NULL;
-}
-
-static inline const char *temporary_folder(void)
-{
-    const char *folder = variable("TMPDIR");
-    return folder && *folder == '/' ? folder : "/tmp";
 }
 
 /** 0 unless the text is a number from 1 to MOST_THREADS_ASKED. */

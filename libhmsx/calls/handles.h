@@ -9,6 +9,7 @@
 
 #include "common/float_mode.h"
 #include "common/lock.h"
+#include "common/system/system.h"
 #include "libhmsx/plan/instance.h"
 
 #include <stdatomic.h>
@@ -35,8 +36,7 @@ typedef struct handle_slot {
     uint32_t index;
 } handle_slot;
 
-extern _Atomic(handle_slot *) slot_chunks[MAX_SLOTS / CHUNK_SLOTS]
-    __attribute__((visibility("hidden")));
+extern _Atomic(handle_slot *) slot_chunks[MAX_SLOTS / CHUNK_SLOTS] IN_THIS_LIBRARY;
 
 static inline handle_slot *slot_at(uint32_t index)
 {

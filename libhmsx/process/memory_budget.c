@@ -4,8 +4,8 @@
  * answer also grants a lease, from which later requests are served with one atomic operation.
  */
 #include "budget.h"
-#include "cgroup.h"
 #include "common/byte_count.h"
+#include "common/system/system.h"
 #include "errors.h"
 #include "numbers.h"
 
@@ -14,7 +14,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #define KIB UINT64_C(1024)
 #define MIB (KIB * KIB)
@@ -24,11 +23,6 @@
 static pthread_mutex_t lease_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic uint64_t granted; /* What is reserved, plus the credit. */
 static _Atomic uint64_t credit;  /* What may be reserved without asking the system. */
-
-typedef struct allowance {
-    uint64_t bytes;
-    const char *source;
-} allowance;
 
 static void reset_lock_in_child(void)
 {
@@ -50,41 +44,12 @@ static hmsx_status read_user_limit(uint64_t *limit)
                 text);
 }
 
-/* A figure that /proc gives in KiB. */
-static uint64_t proc_bytes(const char *file, const char *key, uint64_t otherwise)
+static memory_room find_room(uint64_t reserved, uint64_t user_limit)
 {
-    uint64_t kibibytes;
-    return read_number("/proc", file, key, &kibibytes) ? size_product(kibibytes, KIB) : otherwise;
-}
-
-static uint64_t free_under_rlimit(int resource, const char *usage_key)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
-        return UINT64_MAX;
-    return size_difference(limit.rlim_cur, proc_bytes("self/status", usage_key, 0));
-}
-
-static void tighten(allowance *room, uint64_t free_bytes, uint64_t set_aside, const char *source)
-{
-    uint64_t bytes = size_difference(free_bytes, set_aside);
-    if (bytes < room->bytes)
-        *room = (allowance){bytes, source};
-}
-
-static allowance find_room(uint64_t reserved, uint64_t user_limit)
-{
-    /* The system's figures leave out pages that are reserved but not yet touched. */
-    uint64_t untouched = size_difference(reserved, proc_bytes("self/status", "RssAnon:", 0));
-
-    allowance room = {UINT64_C(1) << 47, "in the address space"};
-    tighten(&room, user_limit, reserved, "under HMSX_MEMORY_LIMIT");
-    tighten(&room, proc_bytes("meminfo", "MemAvailable:", UINT64_MAX), untouched + MARGIN,
-            "in this machine's memory");
-    tighten(&room, cgroup_free_memory(""), untouched + MARGIN,
-            "under the memory limit of this job or container");
-    tighten(&room, free_under_rlimit(RLIMIT_AS, "VmSize:"), MARGIN, "under ulimit -v");
-    tighten(&room, free_under_rlimit(RLIMIT_DATA, "VmData:"), MARGIN, "under ulimit -d");
+    const memory_room given = system_memory_room(reserved);
+    memory_room room = {UINT64_C(1) << 47, "in the address space"};
+    tighten(&room, size_difference(user_limit, reserved), "under HMSX_MEMORY_LIMIT");
+    tighten(&room, size_difference(given.bytes, MARGIN), given.source);
     return room;
 }
 
@@ -95,7 +60,7 @@ static hmsx_status reserve_with_new_lease(uint64_t bytes)
 
     atomic_fetch_sub(&granted, atomic_exchange(&credit, 0));
     uint64_t reserved = granted;
-    allowance room = find_room(reserved, user_limit);
+    memory_room room = find_room(reserved, user_limit);
     if (bytes > room.bytes)
         return FAIL(HMSX_ERROR_MEMORY,
                     "%" PRIu64 " more bytes are needed, but only %" PRIu64

@@ -1,4 +1,4 @@
-/* Arithmetic on sizes that cannot wrap, and scans of arrays of doubles. */
+/* Scans of arrays of doubles. */
 #ifndef HMSX_NUMBERS_H
 #define HMSX_NUMBERS_H
 
@@ -10,24 +10,6 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-
-/* These two stop at UINT64_MAX, which no budget grants. */
-static inline uint64_t size_product(uint64_t a, uint64_t b)
-{
-    uint64_t product;
-    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
-}
-
-static inline uint64_t size_sum(uint64_t a, uint64_t b)
-{
-    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
-}
-
-/* Stops at 0. */
-static inline uint64_t size_difference(uint64_t a, uint64_t b)
-{
-    return a > b ? a - b : 0;
-}
 
 /* The tests below read bits, so they can run under a caller's floating-point traps. */
 #define SIGN_BIT (UINT64_C(1) << 63)

@@ -1,27 +1,23 @@
 #include "budget.h"
-#include "cgroup.h"
+#include "common/system/system.h"
 #include "numbers.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static uint64_t quota;
 
 static void read_quota(void)
 {
-    quota = cgroup_processors("");
+    quota = system_processor_quota();
 }
 
 /* The main thread's mask, since a host may pin each of its workers to one processor. */
 static uint64_t allowed_processors(void)
 {
-    cpu_set_t mask[8]; /* Linux supports up to 8,192 processors; one set holds 1,024. */
-    if (sched_getaffinity(getpid(), sizeof mask, mask) == 0)
-        return (uint64_t)CPU_COUNT_S(sizeof mask, mask);
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (uint64_t)online : 1;
+    processor_set allowed;
+    system_get_processors(OF_THE_MAIN_THREAD, &allowed);
+    return (uint64_t)count_processors(&allowed);
 }
 
 /* OMP_NUM_THREADS may list a count for each level of nesting; the first is the outermost. */

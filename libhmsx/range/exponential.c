@@ -24,7 +24,7 @@ static double complex growth_over(double complex value, double x)
     if (x < 0x1p-60)
         return value;
     const double a = creal(value) * x, b = cimag(value) * x, half_sine = sin(b / 2);
-    return CMPLX(expm1(a) * cos(b) - 2 * half_sine * half_sine, exp(a) * sin(b)) / x;
+    return (expm1(a) * cos(b) - 2 * half_sine * half_sine + exp(a) * sin(b) * I) / x;
 }
 
 /* Writes the factor between V and W, and returns what was taken out of it. */
@@ -37,7 +37,7 @@ static wide fill_middle(const exponential *job, bool is_short, double *real, dou
         top = fmax(top, source->settled_real[k]);
 
     for (size_t k = 0; k < source->states; k++) {
-        const double complex value = CMPLX(source->settled_real[k], source->imaginary[k]);
+        const double complex value = source->settled_real[k] + source->imaginary[k] * I;
         const double complex share = speed > 0 ? value / speed : 0;
         double complex middle = is_short ? growth_over(share, wide_to_double(mean_of(job)))
                                          : cexp((value - top) * distance);

@@ -2,8 +2,8 @@
 
 #include "gamma.h"
 #include "phylo/memory.h"
+#include "symmetric.h"
 
-#include <lapacke.h>
 #include <math.h>
 
 static void set_frequencies(struct model *model, const double *frequencies)
@@ -45,26 +45,24 @@ static bool decompose(struct model *model, struct phylo_error *error)
     size_t n = (size_t)model->states;
     const double *frequencies = model->frequencies;
     double *symmetric;
-    if (!ALLOCATE(symmetric, n * n, error))
+    if (!ALLOCATE(symmetric, 2 * n * n, error))
         return false;
+    double *basis = symmetric + n * n;
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++)
             symmetric[i * n + j] =
                 model->rate_matrix[i * n + j] * sqrt(frequencies[i] / frequencies[j]);
 
-    lapack_int status = LAPACKE_dsyevd(LAPACK_ROW_MAJOR, 'V', 'U', model->states, symmetric,
-                                       model->states, model->real);
-    if (status != 0) {
+    if (!decompose_symmetric(n, symmetric, model->real, basis, error)) {
         free(symmetric);
-        return phylo_fail(error, PHYLO_CANNOT_COMPUTE,
-                          "LAPACK could not decompose the rate matrix (code %d)", (int)status);
+        return false;
     }
 
     for (size_t i = 0; i < n; i++) {
         double root = sqrt(frequencies[i]);
         for (size_t k = 0; k < n; k++) {
-            model->vectors[i * n + k] = symmetric[i * n + k] / root;
-            model->inverse[k * n + i] = symmetric[i * n + k] * root;
+            model->vectors[i * n + k] = basis[k * n + i] / root;
+            model->inverse[k * n + i] = basis[k * n + i] * root;
         }
     }
     free(symmetric);

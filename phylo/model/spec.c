@@ -112,8 +112,9 @@ static bool read_family(const char **rest, struct spec *spec, struct phylo_error
 static bool read_matrix_file(const char **rest, struct spec *spec, struct phylo_error *error)
 {
     char *path = spec->text;
-    for (const char *end = strchr(*rest, '\0'); end != NULL;
-         end = memrchr(*rest, '+', (size_t)(end - *rest))) {
+    for (const char *end = strchr(*rest, '\0'); end > *rest; end--) {
+        if (*end != '\0' && *end != '+')
+            continue;
         snprintf(path, sizeof spec->text, "%.*s", (int)(end - *rest), *rest);
         struct stat status;
         if (stat(path, &status) != 0)

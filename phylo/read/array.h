@@ -2,6 +2,7 @@
 #ifndef HMSX_READ_ARRAY_H
 #define HMSX_READ_ARRAY_H
 
+#include "common/sizes.h"
 #include "phylo/memory.h"
 
 #include <string.h>
@@ -11,17 +12,15 @@ static inline bool array_reserve(void *array, size_t *capacity, size_t wanted, s
 {
     if (wanted <= *capacity)
         return true;
-    size_t larger = *capacity + *capacity / 2;
-    if (larger < wanted)
-        larger = wanted;
+    size_t grown = larger(*capacity + *capacity / 2, wanted);
 
     void *elements;
     memcpy(&elements, array, sizeof elements);
-    elements = reallocarray(elements, larger, size);
+    elements = realloc(elements, size_product(grown, size));
     if (elements == NULL)
         return false;
     memcpy(array, &elements, sizeof elements);
-    *capacity = larger;
+    *capacity = grown;
     return true;
 }
 

@@ -211,16 +211,16 @@ static int on_external_entity(XML_Parser parser, const char *context, const char
 static int on_unknown_encoding(void *data, const char *name, XML_Encoding *encoding)
 {
     (void)data;
-    iconv_t converter = iconv_open("WCHAR_T", name);
+    iconv_t converter = iconv_open("UTF-32BE", name);
     if ((intptr_t)converter == -1)
         return XML_STATUS_ERROR;
     for (int code = 0; code < 256; code++) {
         char byte = (char)code, *input = &byte;
-        wchar_t character = -1;
-        char *output = (char *)&character;
-        size_t input_left = 1, room = sizeof character;
+        unsigned char digits[4];
+        char *output = (char *)digits;
+        size_t input_left = 1, room = sizeof digits;
         iconv(converter, &input, &input_left, &output, &room);
-        encoding->map[code] = (int)character;
+        encoding->map[code] = room == 0 ? digits[1] << 16 | digits[2] << 8 | digits[3] : -1;
     }
     iconv_close(converter);
     return XML_STATUS_OK;

@@ -59,7 +59,10 @@ bool names_add(struct names *names, const struct source *source, const char *tex
 
 void names_free(struct names *names)
 {
-    tdestroy(names->search_tree, free);
+    for (int number = 0; number < names->count; number++) {
+        tdelete(names->list[number], &names->search_tree, compare_names);
+        free(names->list[number]);
+    }
     free(names->list);
     *names = (struct names){0};
 }

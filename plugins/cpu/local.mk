@@ -20,6 +20,7 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/kernels/kernels.h \
 	plugins/cpu/kernels/log.h \
 	plugins/cpu/kernels/multiply.h \
+	plugins/cpu/kernels/sine.h \
 	plugins/cpu/kernels/tables.h \
 	plugins/cpu/kernels/vector.h \
 	plugins/cpu/matrices/columns.h \
@@ -77,7 +78,7 @@ plugins_hmsx_cpu_la_SOURCES = \
 	plugins/cpu/store/store.c plugins/cpu/store/store.h
 plugins_hmsx_cpu_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize
 plugins_hmsx_cpu_la_LDFLAGS = $(plugin_link_flags) $(OPENMP_CFLAGS)
-plugins_hmsx_cpu_la_LIBADD = $(cpu_kernel_libraries) plugins/cpu/libteam.la $(VECTOR_MATH_LIBS) -lm
+plugins_hmsx_cpu_la_LIBADD = $(cpu_kernel_libraries) plugins/cpu/libteam.la -lm
 noinst_LTLIBRARIES += $(cpu_kernel_libraries)
 
 # The kernels, once for each instruction set. Only these libraries get its flags.
@@ -124,7 +125,7 @@ plugins_cpu_kernels_roofline_SOURCES = plugins/cpu/kernels/roofline.c \
 	plugins/cpu/memory/account.c plugins/cpu/kernels/dispatch.c \
 	plugins/cpu/kernels/exponents.c plugins/cpu/memory/workspace.c
 plugins_cpu_kernels_roofline_CFLAGS = $(AM_CFLAGS) -march=native
-plugins_cpu_kernels_roofline_LDADD = $(cpu_kernel_libraries) $(VECTOR_MATH_LIBS) -lm
+plugins_cpu_kernels_roofline_LDADD = $(cpu_kernel_libraries) common/libsystem.la -lm
 
 .PHONY: roofline
 roofline: plugins/cpu/kernels/roofline

@@ -3,8 +3,8 @@
  * the host. The driver runs in a child of this program: a host may ignore SIGCHLD or reap every
  * child itself, and then could neither learn how one ended nor safely kill it.
  */
-#include "common/channel.h"
-#include "common/isolate.h"
+#include "common/system/isolate.h"
+#include "common/system/posix/channel.h"
 #include "inventory.h"
 
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "listing.h"
 
-#include "common/channel.h"
 #include "common/clock.h"
-#include "common/isolate.h"
+#include "common/system/isolate.h"
+#include "common/system/posix/channel.h"
 
 #include <errno.h>
 #include <fcntl.h>

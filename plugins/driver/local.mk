@@ -17,7 +17,7 @@ plugins_driver_libhost_la_LIBADD = common/libchannel.la -ldl
 noinst_LTLIBRARIES += plugins/driver/libhelper.la
 plugins_driver_libhelper_la_SOURCES = plugins/driver/helper.c plugins/driver/library.c
 plugins_driver_libhelper_la_CPPFLAGS = $(driver_cppflags)
-plugins_driver_libhelper_la_LIBADD = common/libisolate.la -ldl
+plugins_driver_libhelper_la_LIBADD = common/libprograms.la -ldl
 
 plugin_PROGRAMS =
 

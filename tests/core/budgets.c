@@ -1,6 +1,6 @@
 /* The process's budgets of memory and threads. */
+#include "common/system/linux/cgroup.h"
 #include "fixture.h"
-#include "libhmsx/process/cgroup.h"
 
 #include <sched.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Control groups, read from made-up folders. */
+#include "common/system/linux/cgroup.h"
 #include "fixture.h"
-#include "libhmsx/process/cgroup.h"
 
 static void assert_limits(uint64_t free_memory, uint64_t processors)
 {

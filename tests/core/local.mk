@@ -1,6 +1,6 @@
 unit_tests += tests/core/core
 tests_core_core_SOURCES = \
-	libhmsx/process/cgroup.c \
+	common/system/linux/cgroup.c \
 	tests/core/arguments.c \
 	tests/core/budgets.c \
 	tests/core/cgroups.c \

@@ -47,7 +47,7 @@ fuzz_calls_dir = $(abs_top_builddir)/fuzz-calls.d
 fuzz_calls_cflags = -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
 	-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 fuzz_calls_plugins = $(fuzz_calls_dir)/build/tests/fuzz/host-plugins
-run_call_fuzzer = '$(fuzz_calls_dir)/build/tests/fuzz/fuzzer' -max_total_time=$(FUZZ_SECONDS) \
+run_call_fuzzer = OMP_NUM_THREADS=1 '$(fuzz_calls_dir)/build/tests/fuzz/fuzzer' -max_total_time=$(FUZZ_SECONDS) \
 	-max_len=1024 -len_control=0 -timeout=120 -close_fd_mask=2 \
 	-artifact_prefix='$(fuzz_calls_dir)/' '$(fuzz_calls_dir)/corpus'
 

@@ -31,9 +31,6 @@ START_TEST(the_problem_is_large_enough_for_threads)
     assert_ok(hmsx_get_details(probe.handle, &details));
     ck_assert(client_close(&probe));
     problem_free(&data);
-#ifndef _OPENMP
-    details.thread_count = 1;
-#endif
     if (details.thread_count < 2)
         skip_test("hmsx has one thread here");
 

@@ -10,4 +10,4 @@ tests_planner_planner_SOURCES = \
 	plugins/cpu/sites/order.c \
 	tests/planner/planner.c
 tests_planner_planner_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)
-tests_planner_planner_LDADD = tests/support/libsuite.la
+tests_planner_planner_LDADD = tests/support/libsuite.la common/libsystem.la

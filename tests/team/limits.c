@@ -38,16 +38,12 @@ START_TEST(under_a_limit_on_threads)
     team_set_budget(16);
     check_jobs();
 
-#ifdef _OPENMP
     if (allowed >= 8) {
         meet_on_threads(3, NULL, NULL);
         pthread_t hosts_thread;
         ck_assert_int_eq(pthread_create(&hosts_thread, NULL, do_nothing, NULL), 0);
         pthread_join(hosts_thread, NULL);
     }
-#else
-    (void)do_nothing;
-#endif
 }
 END_TEST
 

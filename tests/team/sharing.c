@@ -53,7 +53,6 @@ START_TEST(callers_run_at_once)
 }
 END_TEST
 
-#ifdef _OPENMP
 static void note_thread(void *context, size_t index, int seat)
 {
     (void)seat;
@@ -146,13 +145,6 @@ START_TEST(idle_members_fall_asleep_and_wake_again)
     }
 }
 END_TEST
-#else
-START_TEST(members_share_the_work)
-{
-    skip_test("built without OpenMP");
-}
-END_TEST
-#endif
 
 /* These hold however few members there are. */
 TCase *job_cases(void)
@@ -167,13 +159,9 @@ TCase *job_cases(void)
 TCase *member_cases(void)
 {
     TCase *cases = tcase_create("members");
-#ifdef _OPENMP
     tcase_add_test(cases, an_index_keeps_its_thread);
     tcase_add_test(cases, callers_and_members_keep_to_the_budget);
     tcase_add_test(cases, a_slow_members_indices_are_taken_over);
     tcase_add_test(cases, idle_members_fall_asleep_and_wake_again);
-#else
-    tcase_add_test(cases, members_share_the_work);
-#endif
     return cases;
 }

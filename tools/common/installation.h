@@ -8,7 +8,10 @@
 /* Gives the real path of LIBDIR/hmsx. Returns false if there is no such folder. */
 bool find_private_folder(char folder[PATH_MAX]);
 
-/* The same for another of the tools. */
+/* The same for a library of the BEAGLE front. If it is missing, `path` says where it should be. */
+bool find_front_file(const char *name, char path[PATH_MAX]);
+
+/* The same for another of the tools, with its suffix. */
 bool find_sister_program(const char *name, char path[PATH_MAX]);
 
 #endif

@@ -7,4 +7,4 @@ tools_common_libtools_la_SOURCES = \
 	tools/common/json_values.c tools/common/json_values.h
 tools_common_libtools_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) \
 	-DBINDIR_TO_PKGLIBDIR='"$(BINDIR_TO_LIBDIR)/$(PACKAGE)"'
-tools_common_libtools_la_LIBADD = -ldl
+tools_common_libtools_la_LIBADD = common/libprograms.la

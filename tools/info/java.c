@@ -1,55 +1,47 @@
 /* Whether the JNI library loads in the java on the PATH. */
 #include "report.h"
 
-#include "common/isolate.h"
+#include "common/system/child.h"
+#include "common/system/isolate.h"
+#include "common/system/programs.h"
 #include "tools/common/installation.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
 typedef struct java_run {
-    char folder[PATH_MAX], library[PATH_MAX + 64];
-    int error; /* If java could not be started. */
+    char program[PATH_MAX], folder[PATH_MAX], library[PATH_MAX];
 } java_run;
-
-static bool find_library(java_run *run)
-{
-    if (!find_private_folder(run->folder))
-        return false;
-    snprintf(run->library, sizeof run->library, "%s/beagle/libhmsbeagle-jni.so", run->folder);
-    return access(run->library, F_OK) == 0;
-}
 
 static void become_java(void *data)
 {
     java_run *run = data;
-    execlp("java", "java", "-cp", run->folder, "JniCheck", run->library, (char *)NULL);
-    run->error = errno;
+    become((char *[]){run->program, "-cp", run->folder, "JniCheck", run->library, NULL});
+}
+
+static void try_java(java_run *run, int seconds, finding *result)
+{
+    isolation outcome;
+    isolate(become_java, run, sizeof *run, seconds, &outcome);
+    if (outcome.exit_status == 0)
+        conclude(result, PASSED, "%s loads %s", isolation_last_line(&outcome), run->library);
+    else
+        conclude(result, FAILED,
+                 "java %s while loading %s, and last printed \"%s\"; put a working Java 8 or later "
+                 "for this processor first on the PATH, or install hmsx again",
+                 outcome.ending, run->library, isolation_last_line(&outcome));
 }
 
 void check_java(int seconds, finding *result)
 {
     java_run run = {0};
-    isolation outcome;
     if (!HAS_JNI)
         conclude(result, NOT_TRIED,
                  "this hmsx was built without Java; for BEAST, install a JDK and build it again");
-    else if (!find_library(&run))
+    else if (!find_private_folder(run.folder) || !find_front_file(JNI_FRONT_FILE, run.library))
         conclude(result, FAILED,
-                 "this program's installation has no hmsx/beagle/libhmsbeagle-jni.so; run the "
-                 "installed hmsx-info, or install hmsx again");
-    else if (isolate(become_java, &run, sizeof run, seconds, &outcome))
-        conclude(result, run.error == ENOENT ? NOT_TRIED : FAILED,
-                 "cannot start java from the PATH (%s); for BEAST, install default-jre",
-                 strerror(run.error));
-    else if (outcome.exit_status == 0)
-        conclude(result, PASSED, "%s loads %s", isolation_last_line(&outcome), run.library);
+                 "this program's installation has no hmsx/" PRIVATE_TO_FRONT_FOLDER
+                 "/" JNI_FRONT_FILE "; run the installed hmsx-info, or install hmsx again");
+    else if (!find_command("java", run.program))
+        conclude(result, NOT_TRIED,
+                 "cannot start java from the PATH (there is none); BEAST needs Java");
     else
-        conclude(result, FAILED,
-                 "java %s while loading %s, and last printed \"%s\"; put a working Java 8 or later "
-                 "for this processor first on the PATH, or install hmsx again",
-                 outcome.ending, run.library, isolation_last_line(&outcome));
+        try_java(&run, seconds, result);
 }

@@ -8,9 +8,9 @@ tools_hmsx_info_SOURCES = \
 	tools/info/self_test.c \
 	tools/info/text.c
 tools_hmsx_info_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) -DHAS_JNI=$(info_has_jni)
-tools_hmsx_info_LDFLAGS = $(program_link_flags)
+tools_hmsx_info_LDFLAGS = $(program_link_flags) $(isolating_link_flags)
 tools_hmsx_info_LDADD = \
-	common/libisolate.la tools/common/libtools.la libhmsx/libhmsx.la $(JANSSON_LIBS) -lm
+	tools/common/libtools.la libhmsx/libhmsx.la $(JANSSON_LIBS) -lm
 
 dist_man1_MANS += tools/info/hmsx-info.1
 EXTRA_DIST += tools/info/JniCheck.java

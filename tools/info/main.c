@@ -1,7 +1,7 @@
 /* hmsx-info: what this installation can compute on, and who is at fault for what it cannot. */
 #include "report.h"
 
-#include "common/isolate.h"
+#include "common/system/isolate.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,13 +1,15 @@
 /* A likelihood and its gradient, on three tips under equal rates, against the closed form. */
 #include "report.h"
 
-#include "common/isolate.h"
+#include "common/system/isolate.h"
 #include "common/try.h"
 #include "phylo/tolerances.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { TIPS = 3, NODES = 5, PATTERNS = 300, CATEGORIES = 2, MOST_STATES = 61 };
+enum { DEVICE_NAME_SIZE = 128 };
 
 /* Tips 0 and 1 meet at node 3, which meets tip 2 at the root. */
 static const int32_t parents[NODES] = {3, 3, 4, 4, HMSX_NONE};
@@ -15,7 +17,7 @@ static const double lengths[NODES] = {0.1, 0.25, 0.4, 0.15, 0};
 static const double rates[CATEGORIES] = {0.5, 2}, weights[CATEGORIES] = {0.75, 0.25};
 
 typedef struct trial {
-    const char *device;
+    char device[DEVICE_NAME_SIZE];
     hmsx_precision precision;
     finding result;
 } trial;
@@ -133,7 +135,8 @@ static void run_trial(void *data)
 void test_device(const hmsx_device_info *device, hmsx_precision precision, int seconds,
                  finding *result)
 {
-    trial wanted = {.device = device->name, .precision = precision};
+    trial wanted = {.precision = precision};
+    snprintf(wanted.device, sizeof wanted.device, "%s", device->name);
     isolation outcome;
     if (isolate(run_trial, &wanted, sizeof wanted, seconds, &outcome)) {
         *result = wanted.result;

@@ -1,5 +1,6 @@
 #include "front.h"
 
+#include "common/system/programs.h"
 #include "options.h"
 #include "tools/common/allocate.h"
 #include "tools/common/installation.h"
@@ -7,31 +8,28 @@
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 /* ---- The library ---- */
 
-static void choose_file(const char *given, char *file, size_t size)
+static void choose_file(const char *given, char file[PATH_MAX])
 {
-    char folder[PATH_MAX];
-    if (given != NULL) /* Without a slash, dlopen() would search the system's folders. */
-        snprintf(file, size, "%s%s", strchr(given, '/') != NULL ? "" : "./", given);
-    else if (find_private_folder(folder))
-        snprintf(file, size, "%s/beagle/libhmsbeagle.so.1", folder);
-    else
-        give_up("cannot find the BEAGLE front; install hmsx, or name it with --front");
+    if (given != NULL) /* Without a folder, dlopen() would search the system's. */
+        snprintf(file, PATH_MAX, "%s%s", base_name(given) != given ? "" : "./", given);
+    else if (!find_front_file(FRONT_FILE, file))
+        give_up(
+            "cannot load the BEAGLE front: there is no %s; install hmsx, or name it with --front",
+            file);
 }
 
 front front_open(const char *path)
 {
-    front self = {.captured = memfd_create("stderr", MFD_CLOEXEC),
-                  .real_stderr = dup(STDERR_FILENO)};
+    front self = {.captured = system_nameless_file(), .real_stderr = dup(STDERR_FILENO)};
     if (self.captured < 0 || self.real_stderr < 0)
         give_up("cannot redirect stderr: %s", strerror(errno));
 
-    char file[PATH_MAX + 64];
-    choose_file(path, file, sizeof file);
+    char file[PATH_MAX];
+    choose_file(path, file);
     if (!beagle_library_open(&self.calls, file))
         give_up("cannot load the BEAGLE front: %s; install hmsx, or name it with --front",
                 self.calls.problem);
@@ -49,16 +47,19 @@ void front_listen(const front *self)
     dup2(self->captured, STDERR_FILENO);
     /* The front never writes one line twice in a row, so it is made to write another first. */
     self->calls.FinalizeInstance(-1);
+    fflush(stderr);
     if (ftruncate(self->captured, 0) == 0)
         lseek(self->captured, 0, SEEK_SET);
 }
 
 void front_stop_listening(const front *self, char said[FRONT_TEXT_SIZE])
 {
+    fflush(stderr);
     dup2(self->real_stderr, STDERR_FILENO);
-    ssize_t length = pread(self->captured, said, FRONT_TEXT_SIZE - 1, 0);
+    lseek(self->captured, 0, SEEK_SET);
+    ssize_t length = read(self->captured, said, FRONT_TEXT_SIZE - 1);
     said[length > 0 ? length : 0] = '\0';
-    said[strcspn(said, "\n")] = '\0';
+    said[strcspn(said, "\r\n")] = '\0';
 }
 
 /* ---- A client's calls ---- */

@@ -1,19 +1,20 @@
 #include "devices.h"
 
-#include "common/isolate.h"
+#include "common/system/isolate.h"
 #include "failure.h"
 
 #include <hmsx/hmsx.h>
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATIENCE_SECONDS = 120 };
+enum { PATIENCE_SECONDS = 120, MOST_LIST_BYTES = 1024 };
 
 struct attempt {
-    const char *front_folder, *list;
+    char front[PATH_MAX], list[MOST_LIST_BYTES];
     char problem[2048];
 };
 
@@ -24,9 +25,7 @@ struct attempt {
 static void try_devices(void *data)
 {
     struct attempt *attempt = data;
-    char *path = format_text("%s/libhmsbeagle.so.1", attempt->front_folder);
-    void *library = dlopen(path, RTLD_NOW);
-    free(path);
+    void *library = dlopen(attempt->front, RTLD_NOW);
     if (!library) {
         snprintf(attempt->problem, sizeof attempt->problem, "%s", dlerror());
         return;
@@ -45,11 +44,14 @@ static void try_devices(void *data)
         attempt->problem[0] = '\0';
 }
 
-void check_devices(const char *front_folder, const char *list)
+void check_devices(const char *front, const char *list)
 {
     if (strcmp(list, "cpu") == 0 || strcmp(list, "auto") == 0)
         return;
-    struct attempt attempt = {front_folder, list, ""};
+    struct attempt attempt = {0};
+    snprintf(attempt.front, sizeof attempt.front, "%s", front);
+    if (snprintf(attempt.list, sizeof attempt.list, "%s", list) >= MOST_LIST_BYTES)
+        fail(EXIT_OWN_FAULT, "--device has more than %d letters", MOST_LIST_BYTES - 1);
     isolation outcome;
     if (!isolate(try_devices, &attempt, sizeof attempt, PATIENCE_SECONDS, &outcome))
         fail(EXIT_OWN_FAULT, "--device %s %s", list, outcome.ending);

@@ -3,6 +3,6 @@
 #define HMSX_RUN_DEVICES_H
 
 /* Fails, with the reasons, unless some device of the list can be used. */
-void check_devices(const char *front_folder, const char *list);
+void check_devices(const char *front, const char *list);
 
 #endif

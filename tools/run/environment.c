@@ -1,74 +1,42 @@
 #include "environment.h"
 
 #include "common/clock.h"
+#include "common/system/programs.h"
 #include "devices.h"
 #include "failure.h"
 #include "libhmsx/beagle/clients.h"
 #include "libhmsx/beagle/variables.h"
 #include "tools/common/installation.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static char front[PATH_MAX + sizeof "/beagle"];
-
-static bool front_holds(const char *name)
-{
-    char *path = format_text("%s/%s", front, name);
-    const bool holds = access(path, F_OK) == 0;
-    free(path);
-    return holds;
-}
+static char front[PATH_MAX], front_folder[PATH_MAX];
 
 static void find_front(void)
 {
-    char folder[PATH_MAX];
-    const bool has_folder = find_private_folder(folder);
-    snprintf(front, sizeof front, "%s/beagle", has_folder ? folder : BINDIR_TO_PKGLIBDIR);
-    if (!has_folder || !front_holds("libhmsbeagle.so.1"))
-        fail(EXIT_OWN_FAULT,
-             "%s/libhmsbeagle.so.1 is missing; link to the installed hmsx-run, do not copy it",
+    if (!find_front_file(FRONT_FILE, front))
+        fail(EXIT_OWN_FAULT, "%s is missing; link to the installed hmsx-run, do not copy it",
              front);
-    if (strpbrk(front, ":;"))
+    memcpy(front_folder, front, (size_t)(base_name(front) - 1 - front));
+    if (strpbrk(front_folder + drive_length(front_folder), ":;"))
         fail(EXIT_OWN_FAULT, "a search path cannot hold %s; move hmsx to a folder without : or ;",
-             front);
-}
-
-static bool is_executable_file(const char *path)
-{
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0;
-}
-
-static bool is_on_the_path(const char *name)
-{
-    const char *search = getenv("PATH");
-    char *folders = format_text("%s", search ? search : "/bin:/usr/bin"), *rest = folders;
-    bool found = false;
-    for (const char *folder; !found && (folder = strsep(&rest, ":"));) {
-        char *path = format_text("%s/%s", *folder ? folder : ".", name);
-        found = is_executable_file(path);
-        free(path);
-    }
-    free(folders);
-    return found;
+             front_folder);
 }
 
 static void check_command(const struct options *options)
 {
     const char *name = options->command[0];
-    if (!strchr(name, '/')) {
-        if (!is_on_the_path(name))
-            fail(EXIT_NOT_FOUND, "%s: command not found%s", name,
-                 options->summarises ? "; a file for the summary is given as --summary=FILE" : "");
-    } else if (access(name, F_OK) != 0) {
+    char path[PATH_MAX];
+    if (find_command(name, path))
+        return;
+    if (base_name(name) == name)
+        fail(EXIT_NOT_FOUND, "%s: command not found%s", name,
+             options->summarises ? "; a file for the summary is given as --summary=FILE" : "");
+    if (access(name, F_OK) != 0)
         fail(EXIT_NOT_FOUND, "%s: no such file", name);
-    } else if (!is_executable_file(name)) {
-        fail(EXIT_CANNOT_EXECUTE, "%s: not an executable file", name);
-    }
+    fail(EXIT_CANNOT_EXECUTE, "%s: not an executable file", name);
 }
 
 void check_request(const struct options *options)
@@ -91,12 +59,19 @@ static void put_first(const char *name, const char *addition, const char *separa
  */
 static void reach_java(void)
 {
-    char *escaped = replace_text(front, "\"", "\"'\"'\"");
-    const char *quote = strpbrk(front, " \t\n\v\f\r\"'") ? "\"" : "";
+    char *escaped = replace_text(front_folder, "\"", "\"'\"'\"");
+    const char *quote = strpbrk(front_folder, " \t\n\v\f\r\"'") ? "\"" : "";
     char *option = format_text("-Dsun.boot.library.path=%s%s%s", quote, escaped, quote);
     put_first("_JAVA_OPTIONS", option, " ");
     free(option);
     free(escaped);
+
+    /*
+     * From Java 24 on, loading a native library draws a warning. Java 8 does not read this
+     * variable, and the first option lets those in between pass over the second.
+     */
+    put_first("JDK_JAVA_OPTIONS", "-XX:+IgnoreUnrecognizedVMOptions --illegal-native-access=allow",
+              " ");
 }
 
 static void pass_on(const char *name, const char *value)
@@ -107,10 +82,11 @@ static void pass_on(const char *name, const char *value)
 
 void prepare_environment(const struct options *options)
 {
-    put_first("LD_LIBRARY_PATH", front, ":");
-    if (front_holds("libhmsbeagle-jni.so"))
+    char jni_library[PATH_MAX];
+    put_first(LIBRARY_PATH_VARIABLE, front_folder, LIST_SEPARATOR);
+    if (find_front_file(JNI_FRONT_FILE, jni_library))
         reach_java();
-    else if (!is_mrbayes(basename(options->command[0])))
+    else if (!is_mrbayes(base_name(options->command[0])))
         fputs("hmsx-run: this hmsx was built without Java, so BEAST would not use it\n", stderr);
 
     pass_on(DEVICE_VARIABLE, options->device);
@@ -120,11 +96,4 @@ void prepare_environment(const struct options *options)
     pass_on(RECORD_LIMIT_VARIABLE, options->record_limit);
     if (!options->only_asks)
         set_variable(START_VARIABLE, "%" PRId64, calendar_microseconds());
-}
-
-_Noreturn void become(char **command)
-{
-    execvp(command[0], command);
-    fprintf(stderr, "hmsx-run: %s: %s\n", command[0], strerror(errno));
-    _exit(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE);
 }

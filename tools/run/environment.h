@@ -9,7 +9,4 @@ void check_request(const struct options *options);
 
 void prepare_environment(const struct options *options);
 
-/* Does not return. */
-_Noreturn void become(char **command);
-
 #endif

@@ -14,14 +14,14 @@ static char *format_list(const char *format, va_list arguments)
     exit(EXIT_OWN_FAULT);
 }
 
-_Noreturn void fail(enum exit_status status, const char *format, ...)
+_Noreturn void fail(int status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *message = format_list(format, arguments);
     va_end(arguments);
     fprintf(stderr, "hmsx-run: %s\n", message);
-    exit((int)status);
+    exit(status);
 }
 
 char *format_text(const char *format, ...)
@@ -44,16 +44,24 @@ void set_variable(const char *name, const char *format, ...)
     free(value);
 }
 
+void append_bytes(char **text, size_t *length, const char *bytes, size_t count)
+{
+    char *longer = realloc(*text, *length + count + 1);
+    if (!longer)
+        fail(EXIT_OWN_FAULT, "out of memory");
+    memcpy(longer + *length, bytes, count);
+    longer[ *length += count] = '\0';
+    *text = longer;
+}
+
 char *replace_text(const char *text, const char *from, const char *to)
 {
     char *result = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&result, &size);
-    for (const char *found; stream && (found = strstr(text, from)); text = found + strlen(from)) {
-        fwrite(text, 1, (size_t)(found - text), stream);
-        fputs(to, stream);
+    size_t length = 0;
+    for (const char *found; (found = strstr(text, from)); text = found + strlen(from)) {
+        append_bytes(&result, &length, text, (size_t)(found - text));
+        append_bytes(&result, &length, to, strlen(to));
     }
-    if (!stream || fputs(text, stream) < 0 || fclose(stream) != 0)
-        fail(EXIT_OWN_FAULT, "out of memory");
+    append_bytes(&result, &length, text, strlen(text));
     return result;
 }

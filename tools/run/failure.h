@@ -2,22 +2,22 @@
 #ifndef HMSX_RUN_FAILURE_H
 #define HMSX_RUN_FAILURE_H
 
-/* The last three are those of env(1). */
-enum exit_status {
-    EXIT_NOTHING_TO_COMPARE = 1,
-    EXIT_MISMATCH = 3,
-    EXIT_OWN_FAULT = 125,
-    EXIT_CANNOT_EXECUTE = 126,
-    EXIT_NOT_FOUND = 127
-};
+#include "common/system/child.h"
 
-_Noreturn void fail(enum exit_status status, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+#include <stddef.h>
+
+/* Beside those of child.h. */
+enum { EXIT_NOTHING_TO_COMPARE = 1, EXIT_MISMATCH = 3 };
+
+_Noreturn void fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* For free(). */
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 void set_variable(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Adds bytes to a text for free(), which may start as NULL. */
+void append_bytes(char **text, size_t *length, const char *bytes, size_t count);
 
 /* A copy for free(), in which each `from` has become `to`. */
 char *replace_text(const char *text, const char *from, const char *to);

@@ -3,9 +3,7 @@ bin_PROGRAMS += tools/run/hmsx-run
 tools_run_hmsx_run_SOURCES = \
 	tools/common/installation.c tools/common/installation.h \
 	tools/run/main.c \
-	tools/run/child.c tools/run/child.h \
 	tools/run/compare/compare.c tools/run/compare/compare.h \
-	tools/run/compare/confinement.c tools/run/compare/confinement.h \
 	tools/run/compare/rehearsal.c tools/run/compare/rehearsal.h \
 	tools/run/compare/renaming.c tools/run/compare/renaming.h \
 	tools/run/compare/scratch.c tools/run/compare/scratch.h \
@@ -18,6 +16,7 @@ tools_run_hmsx_run_SOURCES = \
 	tools/run/watching.c tools/run/watching.h
 tools_run_hmsx_run_CPPFLAGS = $(AM_CPPFLAGS) -DPACKAGE_VERSION_TEXT='"$(VERSION)"' \
 	-DBINDIR_TO_PKGLIBDIR='"$(BINDIR_TO_LIBDIR)/$(PACKAGE)"'
-tools_run_hmsx_run_LDADD = libhmsx/beagle/libsummary.la common/libisolate.la -ldl
+tools_run_hmsx_run_LDADD = libhmsx/beagle/libsummary.la common/libprograms.la
+tools_run_hmsx_run_LDFLAGS = $(isolating_link_flags)
 
 dist_man1_MANS += tools/run/hmsx-run.1

@@ -1,4 +1,5 @@
 /* hmsx-run: starts a client of BEAGLE on hmsx. */
+#include "common/system/child.h"
 #include "compare/compare.h"
 #include "environment.h"
 #include "watching.h"

@@ -3,6 +3,7 @@
 #include "common/sizes.h"
 #include "environment.h"
 #include "failure.h"
+#include "libhmsx/beagle/clients.h"
 #include "libhmsx/beagle/variables.h"
 #include "recordings.h"
 
@@ -24,9 +25,9 @@ static bool is_asked_to_watch(const struct options *options)
 /* BEAST 2 may fall back to Java before it loads the library, which then cannot say so. */
 bool needs_a_parent(const struct options *options)
 {
-    const bool is_beast = strncmp(basename(options->command[0]), "beast", 5) == 0;
     return is_asked_to_watch(options) ||
-           (is_beast && !options->only_asks && access(temporary_folder(), W_OK) == 0);
+           (is_beast(base_name(options->command[0])) && !options->only_asks &&
+            access(system_temporary_folder(), W_OK) == 0);
 }
 
 struct watch begin_watch(const struct options *options, const char *folder)
@@ -46,7 +47,8 @@ struct watch begin_watch(const struct options *options, const char *folder)
     }
     watch.counts = ledger_create(watch.ledger_path, options->summarises || options->summary_path);
     if (!watch.counts && is_asked_to_watch(options))
-        fail(EXIT_OWN_FAULT, "cannot make a file in %s: %s; set TMPDIR to another folder", folder,
+        fail(EXIT_OWN_FAULT,
+             "cannot make a file in %s: %s; set " TEMPORARY_VARIABLE " to another folder", folder,
              strerror(errno));
     return watch;
 }
@@ -76,15 +78,24 @@ bool report_watch(struct watch *watch, const struct child *client, bool has_fail
 /* The command may change its folder. */
 static void ask_for_recording(const char *path)
 {
-    char *here = *path == '/' ? NULL : getcwd(NULL, 0);
+    char *here = is_absolute(path) ? NULL : getcwd(NULL, 0);
     set_variable(RECORD_VARIABLE, "%s%s%s", here ? here : "", here ? "/" : "", path);
     free(here);
+}
+
+static void set_client_variables(const void *context)
+{
+    const struct watch *watch = context;
+    prepare_environment(watch->options);
+    set_variable(LEDGER_VARIABLE, "%s", watch->ledger_path);
+    if (watch->options->record_path)
+        ask_for_recording(watch->options->record_path);
 }
 
 _Noreturn void run_watched(const struct options *options)
 {
     catch_signals();
-    struct watch watch = begin_watch(options, temporary_folder());
+    struct watch watch = begin_watch(options, system_temporary_folder());
     if (!watch.counts) {
         prepare_environment(options);
         become(options->command);
@@ -92,14 +103,8 @@ _Noreturn void run_watched(const struct options *options)
     watch.counts->wants_counts = is_asked_to_watch(options);
     watch.counts->verifies = options->verifies;
     const int moved = options->record_path ? set_recordings_aside(watch.record_path) : 0;
-    struct child client = fork_child(false);
-    if (client.pid == 0) {
-        prepare_environment(options);
-        set_variable(LEDGER_VARIABLE, "%s", watch.ledger_path);
-        if (options->record_path)
-            ask_for_recording(options->record_path);
-        become(options->command);
-    }
+    struct child client =
+        start_child(&(struct launch){options->command, set_client_variables, .context = &watch});
     wait_for_child(&client);
     settle_recordings(watch.record_path, moved, watch.counts->recordings > 0);
     const bool is_reported = report_watch(&watch, &client, client.status != 0);

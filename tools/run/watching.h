@@ -2,7 +2,7 @@
 #ifndef HMSX_RUN_WATCHING_H
 #define HMSX_RUN_WATCHING_H
 
-#include "child.h"
+#include "common/system/child.h"
 #include "libhmsx/beagle/summary/summary.h"
 #include "options.h"
 

@@ -84,7 +84,7 @@ bool exponential_init(exponential *self, const basta *state, const double *rates
 
 void exponential_free(exponential *self)
 {
-    free(self->memory);
+    aligned_free(self->memory);
     free(self->weights);
 }
 

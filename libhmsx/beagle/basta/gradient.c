@@ -253,7 +253,7 @@ int basta_gradient(basta *self, const basta_pass *pass, double *by_rates, double
     for (size_t k = 0; memory && code == BEAGLE_SUCCESS && by_inverse_sizes && k < self->demes; k++)
         by_inverse_sizes[k] = self->is_beyond_doubles ? NAN : memory[k];
     exponential_free(&job.series);
-    free(memory);
+    aligned_free(memory);
     free(is_used);
     return code;
 }

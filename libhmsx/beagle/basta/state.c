@@ -51,15 +51,15 @@ void basta_free(basta *self)
 {
     if (!self)
         return;
-    free(self->rows);
+    aligned_free(self->rows);
     free(self->is_set);
     free(self->lists);
-    free(self->inverse_sizes);
+    aligned_free(self->inverse_sizes);
     free(self->has_sizes);
     free(self->origins);
-    free(self->entries);
-    free(self->columns);
-    free(self->scratch);
+    aligned_free(self->entries);
+    aligned_free(self->columns);
+    aligned_free(self->scratch);
     free(self);
 }
 
@@ -71,7 +71,7 @@ static bool add_rows(basta *self, int count)
     double *rows = basta_allocate_rows(self, (size_t)count);
     bool *is_set = calloc((size_t)count, sizeof *is_set);
     if (!rows || !is_set) {
-        free(rows);
+        aligned_free(rows);
         free(is_set);
         return false;
     }
@@ -80,7 +80,7 @@ static bool add_rows(basta *self, int count)
             memcpy(rows + (size_t)row * self->stride, row_at(self, row),
                    self->stride * sizeof(double));
     }
-    free(self->rows);
+    aligned_free(self->rows);
     free(self->is_set);
     self->rows = rows;
     self->is_set = is_set;

@@ -3,6 +3,7 @@
 #define HMSX_BEAGLE_BASTA_STATE_H
 
 #include "basta.h"
+#include "common/system/system.h"
 #include "kernels.h"
 
 #include <math.h>

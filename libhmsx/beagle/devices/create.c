@@ -106,7 +106,7 @@ static int create_on_best(front_choice *choice, const front_shape *shape, hmsx_i
  */
 static bool is_covarion_of_mrbayes(int states)
 {
-    return (states == 2 * 4 || states == 2 * 20) && is_mrbayes(program_invocation_short_name);
+    return (states == 2 * 4 || states == 2 * 20) && is_mrbayes(system_program_name());
 }
 
 static atomic_bool expects_basta;
@@ -119,7 +119,7 @@ void front_expect_basta(void)
 int plain_beagleCreateInstance(int tipCount, int partialsBufferCount, int compactBufferCount,
                                int stateCount, int patternCount, int eigenCount, int matrixCount,
                                int categoryCount, int scaleBufferCount, int *resources,
-                               int resourceCount, long preferred, long required,
+                               int resourceCount, int64_t preferred, int64_t required,
                                BeagleInstanceDetails *details)
 {
     const char *call = FRONT_CALL_NAME;

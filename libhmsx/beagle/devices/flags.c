@@ -30,7 +30,7 @@ static long members_of(const group members)
     return all;
 }
 
-front_wishes front_make_wishes(long preferred, long required)
+front_wishes front_make_wishes(int64_t preferred, int64_t required)
 {
     /* In BEAGLE 4's header bit 31 is a negative int, and so fills the upper half. */
     uint64_t bits = required == (int32_t)required ? (uint32_t)required : (uint64_t)required;
@@ -41,7 +41,7 @@ front_wishes front_make_wishes(long preferred, long required)
 
 static long if_several(long flags)
 {
-    return flags & (flags - 1) ? flags : 0;
+    return __builtin_popcountl((unsigned long)flags) > 1 ? flags : 0;
 }
 
 long front_conflicting_flags(long required)

@@ -28,7 +28,7 @@ typedef struct front_wishes {
     uint64_t unknown;         /**< Any other bits that were required. */
 } front_wishes;
 
-front_wishes front_make_wishes(long preferred, long required);
+front_wishes front_make_wishes(int64_t preferred, int64_t required);
 
 /** Required flags that exclude each other; 0 if there are none. */
 long front_conflicting_flags(long required);

@@ -1,33 +1,12 @@
 #include "ledger.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static ledger *map_and_close(int file)
-{
-    ledger *counts = mmap(NULL, sizeof *counts, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    return counts == MAP_FAILED ? NULL : counts;
-}
+#include "common/system/system.h"
 
 ledger *ledger_create(char *path_template, bool wants_times)
 {
-    const int file = mkstemp(path_template);
-    if (file < 0)
+    ledger *counts = system_share_new(path_template, sizeof *counts);
+    if (!counts)
         return NULL;
-    /* A full disk must show now, since a write through the mapping would get a signal. */
-    const int error = posix_fallocate(file, 0, sizeof(ledger));
-    ledger *counts = map_and_close(file);
-    if (error || !counts) {
-        unlink(path_template);
-        errno = error ? error : ENOMEM;
-        return NULL;
-    }
     counts->size = sizeof *counts;
     counts->wants_counts = true;
     counts->wants_times = wants_times;
@@ -36,13 +15,8 @@ ledger *ledger_create(char *path_template, bool wants_times)
 
 ledger *ledger_open(const char *path)
 {
-    const int file = open(path, O_RDWR | O_CLOEXEC);
-    if (file < 0)
-        return NULL;
-    struct stat facts;
-    const bool fits = fstat(file, &facts) == 0 && facts.st_size == sizeof(ledger);
-    ledger *counts = map_and_close(file);
-    if (!counts || (fits && counts->size == sizeof *counts))
+    ledger *counts = system_share_open(path, sizeof *counts);
+    if (!counts || counts->size == sizeof *counts)
         return counts;
     ledger_close(counts);
     return NULL;
@@ -50,7 +24,7 @@ ledger *ledger_open(const char *path)
 
 void ledger_close(ledger *counts)
 {
-    munmap(counts, sizeof *counts);
+    system_share_close(counts, sizeof *counts);
 }
 
 /* It takes no lock, since a process may die at any point. Two that race may list a kind twice. */

@@ -64,7 +64,7 @@ void methods_sentence(const run_summary *run, char sentence[SENTENCE_SIZE])
 
 const char *cause_of_disuse(const char *program)
 {
-    const char *slash = strrchr(program, '/'), *name = slash ? slash + 1 : program;
+    const char *name = base_name(program);
     if (is_mrbayes(name))
         return "MrBayes uses its own code for ancestral states, site rates, positive selection "
                "and morphology, and after \"set usebeagle=no\".";

@@ -1,7 +1,8 @@
 #include "counting.h"
 
+#include "common/system/system.h"
+
 #include <stdio.h>
-#include <sys/resource.h>
 
 /* An instance's memory is looked at after 1, 2, 4 and so on queries, and then this often. */
 enum { LOOK_EVERY = 256 };
@@ -19,9 +20,8 @@ static bool asked_for_single(const counter *own)
 
 static void look_at(ledger *counts, counter *own)
 {
-    struct rusage usage;
-    if (counts->wants_times && getrusage(RUSAGE_SELF, &usage) == 0)
-        tally_raise(&counts->process_peak_bytes, (uint64_t)usage.ru_maxrss << 10);
+    if (counts->wants_times)
+        tally_raise(&counts->process_peak_bytes, system_usage().peak_bytes);
     hmsx_details details;
     if (!get_details(own, &details))
         return;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/byte_count.h"
@@ -141,9 +140,7 @@ static bool read_limit(void)
         return false;
     }
     /* To pass this would end the client with a signal. */
-    struct rlimit allowed;
-    if (getrlimit(RLIMIT_FSIZE, &allowed) == 0 && allowed.rlim_cur != RLIM_INFINITY)
-        file.limit = smaller(file.limit, allowed.rlim_cur);
+    file.limit = smaller(file.limit, system_file_size_limit());
     return true;
 }
 
@@ -180,7 +177,7 @@ bool recorder_open(const char *path, ledger *counts)
     memcpy(header.magic, RECORDING_MAGIC, sizeof header.magic);
     memcpy(file.buffer, &header, file.used = sizeof header);
     const beagle_call start = {.kind = CALL_Start,
-                               .Start = {hmsx_version(), program_invocation_short_name}};
+                               .Start = {hmsx_version(), system_program_name()}};
     recorder_add(&start, &no_shape, (call_times){0});
     return true;
 }

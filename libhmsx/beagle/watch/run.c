@@ -1,7 +1,6 @@
 #include "run.h"
 
 #include <errno.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/clock.h"
@@ -48,13 +47,11 @@ static void write_json(const run_summary *run, const char *path)
 
 static void summarise(const char *destination)
 {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
     const run_summary run = {.counts = counts,
                              .version = hmsx_version(),
                              .rank = launcher_rank(),
                              .seconds = run_seconds(),
-                             .process_peak_bytes = (uint64_t)usage.ru_maxrss << 10};
+                             .process_peak_bytes = system_usage().peak_bytes};
     if (strcmp(destination, "1") == 0)
         print_summary_text(&run, stderr);
     else
@@ -68,7 +65,7 @@ __attribute__((destructor)) static void end_run(void)
         return;
     FRONT_COMPUTE();
     const char *summary = switch_variable(SUMMARY_VARIABLE);
-    const char *program = program_invocation_short_name;
+    const char *program = system_program_name();
     if (summary)
         summarise(summary);
     if (!summary || strcmp(summary, "1") != 0)

@@ -200,11 +200,10 @@ static bool begin_instance(const beagle_call *call)
 static int create(const beagle_call *call, BeagleInstanceDetails *details)
 {
     const __auto_type asked = &call->CreateInstance;
-    return plain_beagleCreateInstance(asked->tips, asked->partials_buffers, asked->compact_buffers,
-                                      asked->states, asked->patterns, asked->eigens,
-                                      asked->matrices, asked->categories, asked->scales,
-                                      (int *)asked->resources, asked->resource_count,
-                                      (long)asked->preferred, (long)asked->required, details);
+    return plain_beagleCreateInstance(
+        asked->tips, asked->partials_buffers, asked->compact_buffers, asked->states,
+        asked->patterns, asked->eigens, asked->matrices, asked->categories, asked->scales,
+        (int *)asked->resources, asked->resource_count, asked->preferred, asked->required, details);
 }
 
 static int create_watched(beagle_call *call, BeagleInstanceDetails *details)

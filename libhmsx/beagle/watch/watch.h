@@ -5,10 +5,11 @@
 
 #include <stdatomic.h>
 
+#include "common/system/system.h"
 #include "libhmsx/beagle/recording/call.h"
 
 /** Settled when the first instance is made. */
-extern __attribute__((visibility("hidden"))) atomic_bool is_watching;
+extern IN_THIS_LIBRARY atomic_bool is_watching;
 
 static inline bool run_is_watched(void)
 {

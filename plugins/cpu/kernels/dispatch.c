@@ -23,10 +23,23 @@ extern const struct site_kernels cpu_scalar_sites;
 extern const struct kernel_family cpu_scalar_double1, cpu_scalar_float1;
 
 #if defined(__x86_64__)
+#include <cpuid.h>
+
 extern const struct site_kernels cpu_avx512_sites, cpu_avx2_sites, cpu_sse2_sites;
 extern const struct kernel_family cpu_avx512_double8, cpu_avx512_double4, cpu_avx512_double2,
     cpu_avx512_float16, cpu_avx512_float8, cpu_avx512_float4, cpu_avx2_double4, cpu_avx2_double2,
     cpu_avx2_float8, cpu_avx2_float4, cpu_sse2_double2, cpu_sse2_float4;
+
+static bool halves_widest_vectors;
+
+/* Zen 4 runs 512 bits as two halves. Old compilers have no name for its family. */
+__attribute__((constructor)) static void learn_family(void)
+{
+    enum { ZEN_4_FAMILY = 0x19 };
+    unsigned version = 0, unused;
+    __get_cpuid(1, &version, &unused, &unused, &unused);
+    halves_widest_vectors = (version >> 8 & 0xf) + (version >> 20 & 0xff) == ZEN_4_FAMILY;
+}
 
 static bool has_avx2(void)
 {
@@ -99,11 +112,11 @@ const struct instruction_set *instruction_set_named(const char *kernel)
     return position < SET_COUNT ? &instruction_sets[position] : best_listed;
 }
 
-/* The time of one vector operation. Zen 4 runs 512 bits as two halves. */
+/* The time of one vector operation. */
 static size_t cost_of_vector(const struct row_kernels *kernels)
 {
 #if defined(__x86_64__)
-    if (kernels->lanes * kernels->real_bytes == 64 && __builtin_cpu_is("amdfam19h"))
+    if (kernels->lanes * kernels->real_bytes == 64 && halves_widest_vectors)
         return 2;
 #endif
     (void)kernels;

@@ -26,7 +26,7 @@ INLINE vector small_expm1(vector x)
 
 /*
  * exp(x) - start, where start is 0, or 1 for a small x. One formula serves both, so a vector may
- * mix them; libmvec has no expm1 before glibc 2.35. Near underflow only "almost 0" matters.
+ * mix them. Near underflow only "almost 0" matters.
  */
 INLINE vector exp_less(vector x, vector start)
 {

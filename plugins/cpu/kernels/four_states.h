@@ -218,8 +218,7 @@ INLINE void four_dot_of(const struct product *shared, int factors, size_t vector
 #pragma GCC unroll 4
             for (int q = 0; q < QUADS; q++) {
                 const quad part = {sums[4 * q], sums[4 * q + 1], sums[4 * q + 2], sums[4 * q + 3]};
-                *(wide_quad *)&terms[v * QUADS + q][k] =
-                    __builtin_convertvector(part, wide_quad) / DOT_LIFT;
+                *(wide_quad *)&terms[v * QUADS + q][k] = CONVERT_LANES(part, wide_quad) / DOT_LIFT;
             }
         }
     }
@@ -328,7 +327,7 @@ INLINE void four_scatter_of(const struct product *shared, int factors, size_t ca
             quad entries = ((const quad *)cursor.rows[0])[c];
             for (int f = 1; f < factors; f++)
                 entries *= ((const quad *)cursor.rows[f])[c];
-            *(unaligned_wide_quad *)to = __builtin_convertvector(entries, wide_quad);
+            *(unaligned_wide_quad *)to = CONVERT_LANES(entries, wide_quad);
         }
     }
 }
@@ -419,7 +418,7 @@ static void four_build_from_cube(const struct geometry *geometry, const struct c
 #pragma GCC unroll 4
                 for (size_t m = 1; m < 5; m++)
                     sum += own[m] * slices[4 * m + k];
-                const quad entries = __builtin_convertvector(sum, quad);
+                const quad entries = CONVERT_LANES(sum, quad);
                 matrix[k * categories + c] = (quad)((quad_integer)entries & ~(entries < 0));
             }
         }

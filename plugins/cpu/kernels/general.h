@@ -303,7 +303,7 @@ static void general_store_columns(const struct geometry *geometry, const double 
         for (size_t i = 0; i < stride; i += LANES) {
             wide_vector entries;
             memcpy(&entries, columns + i, sizeof entries);
-            store(to + i, __builtin_convertvector(entries, vector));
+            store(to + i, CONVERT_LANES(entries, vector));
         }
     }
 }

@@ -4,34 +4,11 @@
  * A sum rounds the same whether or not its block carries exponents, since that depends on the
  * patterns beside it.
  */
-#include "config.h"
-
 #define REAL_BYTES 8
 #define LANES WIDEST_DOUBLE_LANES
 #include "exp.h"
 #include "log.h"
-
-#if defined(HAVE_LIBMVEC) && LANES > 1
-#if LANES == 8
-#define LIBMVEC_PREFIX "_ZGVeN8v_"
-#elif LANES == 4
-#define LIBMVEC_PREFIX "_ZGVdN4v_"
-#else
-#define LIBMVEC_PREFIX "_ZGVbN2v_"
-#endif
-#define DEFINE_VECTOR_FUNCTION(name) vector vector_##name(vector) __asm__(LIBMVEC_PREFIX #name);
-#else
-#define DEFINE_VECTOR_FUNCTION(name)                                                               \
-    static vector vector_##name(vector x)                                                          \
-    {                                                                                              \
-        for (int lane = 0; lane < LANES; lane++)                                                   \
-            x[lane] = name(x[lane]);                                                               \
-        return x;                                                                                  \
-    }
-#endif
-
-DEFINE_VECTOR_FUNCTION(sin)
-DEFINE_VECTOR_FUNCTION(cos)
+#include "sine.h"
 
 typedef int32_t narrow_integer __attribute__((vector_size(LANES * sizeof(int32_t))));
 
@@ -141,9 +118,9 @@ static void weigh_slices(const struct cube *cube, const double *distances, size_
 static void sin_cos(const double *angles, double *sines, double *cosines, size_t count)
 {
     for (size_t i = 0; i < count; i += LANES) {
-        const vector angle = load(angles + i);
-        store(sines + i, vector_sin(angle));
-        store(cosines + i, vector_cos(angle));
+        const struct turn found = turn_by(load(angles + i));
+        store(sines + i, found.sine);
+        store(cosines + i, found.cosine);
     }
 }
 
@@ -162,7 +139,7 @@ static void add_scaled_terms(struct site_sums *sums, const double (*terms)[MAX_B
                 exponents ? *(const narrow_integer *)&exponents[c][i] : (narrow_integer){0};
             const struct scaled term =
                 normalized(weight.value * load(&terms[c][i]),
-                           weight.exponent + __builtin_convertvector(exponent, vector_integer));
+                           weight.exponent + CONVERT_LANES(exponent, vector_integer));
             const struct scaled sum = {load(sums->value + i),
                                        *(const vector_integer *)(sums->exponent + i)};
             const vector_integer common = greater(term.exponent, sum.exponent);
@@ -207,8 +184,7 @@ INLINE void log_of_sums_at(const struct site_sums *sums, size_t at, int count, d
     FOR_EACH_LOG (count) {
         const struct scaled sum = load_sum(sums, at + (size_t)i * LANES);
         logs[i] = sum.value;
-        exponents[i] =
-            __builtin_convertvector(__builtin_convertvector(sum.exponent, narrow_integer), vector);
+        exponents[i] = CONVERT_LANES(CONVERT_LANES(sum.exponent, narrow_integer), vector);
     }
     take_logs(logs, count);
     FOR_EACH_LOG (count)

@@ -46,6 +46,20 @@ typedef real vector __attribute__((vector_size(LANES * REAL_BYTES)));
 typedef real_bits vector_bits __attribute__((vector_size(LANES * REAL_BYTES)));
 typedef real_integer vector_integer __attribute__((vector_size(LANES * REAL_BYTES)));
 
+/* Converts each lane to that of another type of vector. GCC has this from version 9 on. */
+#if defined(__clang__) || __GNUC__ >= 9
+#define CONVERT_LANES __builtin_convertvector
+#else
+#define CONVERT_LANES(value, type)                                                                 \
+    ({                                                                                             \
+        const __auto_type given_lanes = (value);                                                   \
+        type new_lanes = {0};                                                                      \
+        for (size_t lane = 0; lane < sizeof new_lanes / sizeof new_lanes[0]; lane++)               \
+            new_lanes[lane] = given_lanes[lane];                                                   \
+        new_lanes;                                                                                 \
+    })
+#endif
+
 #define STRIDE_OF(states) (((size_t)(states) + LANES - 1) / LANES * LANES)
 
 INLINE vector load(const real *from)
@@ -106,7 +120,7 @@ typedef double wide_vector __attribute__((vector_size(LANES * sizeof(double))));
 
 INLINE void store_wide(double *to, vector value)
 {
-    const wide_vector converted = __builtin_convertvector(value, wide_vector);
+    const wide_vector converted = CONVERT_LANES(value, wide_vector);
     memcpy(to, &converted, sizeof converted);
 }
 

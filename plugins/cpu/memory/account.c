@@ -3,10 +3,7 @@
 #include "plugins/cpu/kernels/dispatch.h"
 
 #include <inttypes.h>
-#include <malloc.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 /* Stands just before each allocation. Aligning by hand spares malloc's slow aligned path. */
 struct receipt {
@@ -21,33 +18,17 @@ void advise_huge_pages(void *start, size_t bytes)
     const size_t before = -(uintptr_t)start % HUGE_PAGE_BYTES;
     if (bytes < before + HUGE_PAGE_BYTES)
         return;
-#ifdef MADV_HUGEPAGE
-    madvise((char *)start + before, (bytes - before) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
-            MADV_HUGEPAGE);
-#endif
-}
-
-static char *map_huge(size_t bytes)
-{
-    char *area = mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (area == MAP_FAILED)
-        return NULL;
-    const size_t before = -(uintptr_t)area % HUGE_PAGE_BYTES;
-    if (before > 0)
-        munmap(area, before);
-    munmap(area + before + bytes, HUGE_PAGE_BYTES - before);
-    advise_huge_pages(area + before, bytes);
-    return area + before;
+    system_prefer_huge_pages((char *)start + before,
+                             (bytes - before) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES);
 }
 
 static void *allocate(struct account *account, size_t bytes, bool zeroed, bool mapped)
 {
-    const size_t whole = mapped ? round_up(bytes + VECTOR_ALIGNMENT, (size_t)sysconf(_SC_PAGESIZE))
+    const size_t whole = mapped ? round_up(bytes + VECTOR_ALIGNMENT, system_page_bytes())
                                 : bytes + sizeof(struct receipt) + VECTOR_ALIGNMENT;
     char *start = NULL;
     if (account->host->reserve_memory(whole) == HMSX_OK) {
-        start = mapped ? map_huge(whole) : zeroed ? calloc(1, whole) : malloc(whole);
+        start = mapped ? system_map(whole) : zeroed ? calloc(1, whole) : malloc(whole);
         if (!start)
             account->host->release_memory(whole);
     }
@@ -86,16 +67,9 @@ void account_free(struct account *account, void *memory)
     atomic_fetch_sub_explicit(&account->held, receipt.bytes, memory_order_relaxed);
     account->host->release_memory(receipt.bytes);
     if (receipt.mapped)
-        munmap(receipt.start, receipt.bytes);
+        system_unmap(receipt.start, receipt.bytes);
     else
         free(receipt.start);
-}
-
-void return_freed_pages(void)
-{
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
 }
 
 void *account_grow(struct account *account, struct growing_array *array, size_t bytes)

@@ -2,6 +2,8 @@
 #ifndef HMSX_CPU_ACCOUNT_H
 #define HMSX_CPU_ACCOUNT_H
 
+#include "common/system/system.h"
+
 #include <hmsx/plugin.h>
 
 #include <stdatomic.h>
@@ -25,9 +27,6 @@ void advise_huge_pages(void *start, size_t bytes);
 
 void account_free(struct account *account, void *memory);
 
-/* After much has been freed that malloc is not likely to be asked for again. */
-void return_freed_pages(void);
-
 /* Scratch that is kept, so that a steady caller causes no allocation. */
 struct growing_array {
     void *memory;
@@ -41,6 +40,6 @@ void *account_grow(struct account *account, struct growing_array *array, size_t 
 hmsx_status account_failure(const struct account *account);
 
 /* An allocation of this size, or more, lies in huge pages where the system offers them. */
-enum { HUGE_PAGE_BYTES = 2 << 20, HUGE_ALLOCATION_BYTES = HUGE_PAGE_BYTES - 64 };
+enum { HUGE_ALLOCATION_BYTES = HUGE_PAGE_BYTES - 64 };
 
 #endif

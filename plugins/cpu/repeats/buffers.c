@@ -82,22 +82,30 @@ static bool resolve_in(const struct store *store, struct segment_range segments,
     return done;
 }
 
-static int by_pattern(const void *first, const void *second, void *patterns)
+static int compare_keys(const void *first, const void *second)
 {
-    const int32_t *pattern_at = patterns;
-    return pattern_at[*(const row_index *)first] - pattern_at[*(const row_index *)second];
+    const uint64_t one = *(const uint64_t *)first, other = *(const uint64_t *)second;
+    return (one > other) - (one < other);
 }
 
 /* Neighbours in the client's array share cache lines, and are best written together. */
 static bool list_in_client_order(const struct store *store, struct segment *segment)
 {
-    const size_t bytes = segment->pattern_count * sizeof(row_index);
-    if (!(segment->in_client_order = account_allocate_sparse(store->account, bytes)))
-        return false;
-    memcpy(segment->in_client_order, segment->classes.distinct.class_of_pattern, bytes);
-    qsort_r(segment->in_client_order, segment->pattern_count, sizeof(row_index), by_pattern,
-            store->order.pattern_at + segment->first_position);
-    return true;
+    const size_t count = segment->pattern_count;
+    const int32_t *pattern_at = store->order.pattern_at + segment->first_position;
+    uint64_t *keys = account_allocate_sparse(store->account, count * sizeof *keys);
+    if (keys)
+        segment->in_client_order =
+            account_allocate_sparse(store->account, count * sizeof(row_index));
+    if (segment->in_client_order) {
+        for (size_t row = 0; row < count; row++)
+            keys[row] = (uint64_t)pattern_at[row] << 32 | row;
+        qsort(keys, count, sizeof *keys, compare_keys);
+        for (size_t k = 0; k < count; k++)
+            segment->in_client_order[k] = (row_index)keys[k];
+    }
+    account_free(store->account, keys);
+    return segment->in_client_order != NULL;
 }
 
 bool repeats_get_buffer(struct store *store, int32_t buffer, struct client_rows out)

@@ -94,7 +94,7 @@ bool handover_finish(struct handover *handover, struct store *to, const hmsx_pla
     if ((plan && !forgo_overwritten(handover, to, plan)) || !copy_rows(handover, to))
         return false;
     handover_close(handover);
-    return_freed_pages();
+    system_return_freed_pages();
     return true;
 }
 

@@ -3,7 +3,6 @@
 #include "task_mode.h"
 
 #include <sched.h>
-#include <sys/resource.h>
 
 /* Long enough to bridge a sampler's gap between two evaluations. */
 #define LEAST_SPIN_TIME (80 * MICROSECOND)
@@ -65,7 +64,7 @@ static void ring_if_called(struct mailbox *box)
     unsigned waiting = ASLEEP | CALLED;
     if (atomic_load(&box->bell) == waiting &&
         atomic_compare_exchange_strong(&box->bell, &waiting, 0))
-        futex_wake(&box->bell);
+        system_wake_all(&box->bell);
 }
 
 /* ---- The member's side ---- */
@@ -75,7 +74,7 @@ static void sleep_until_called(struct mailbox *box, int member_count)
     /* Both sides modify the bell, so the caller sees ASLEEP or else the member sees the offer. */
     atomic_exchange(&box->bell, ASLEEP);
     if (state_of(box) != OFFERED)
-        futex_wait(&box->bell, ASLEEP);
+        system_sleep_on(&box->bell, ASLEEP);
     atomic_exchange(&box->bell, 0);
 
     /* A caller pays for one system call; those who wake share the rest. */
@@ -85,11 +84,9 @@ static void sleep_until_called(struct mailbox *box, int member_count)
 
 static bool preempted_since_last_asked(long *preemption_count)
 {
-    struct rusage usage;
-    if (getrusage(RUSAGE_THREAD, &usage) != 0 || usage.ru_nivcsw == *preemption_count)
-        return false;
-    *preemption_count = usage.ru_nivcsw;
-    return true;
+    const long before = *preemption_count;
+    *preemption_count = system_preemptions();
+    return *preemption_count != before;
 }
 
 /*
@@ -120,7 +117,7 @@ _Noreturn void team_member_serve(int member, int member_count)
             if (!change_state(box, WORKING, IDLE)) {
                 box->was_preempted = preempted_since_last_asked(&preemption_count);
                 atomic_store(&box->state, IDLE);
-                futex_wake(&box->state);
+                system_wake_all(&box->state);
             }
             const nanoseconds end = clock_now();
             spin_end = end + spin_time_after(spin_end - start, end - start);
@@ -175,6 +172,6 @@ bool team_member_await(int member, nanoseconds since)
     if (!change_state(box, WORKING, AWAITED))
         return lost_core;
     while (state_of(box) == AWAITED)
-        futex_wait(&box->state, AWAITED);
+        system_sleep_on(&box->state, AWAITED);
     return lost_core || box->was_preempted;
 }

@@ -1,13 +1,12 @@
-/* What the team's threads wait with: a clock, a pause and a futex. */
+/* What the team's threads wait with: a clock and a pause. */
 #ifndef HMSX_CPU_TEAM_WAIT_H
 #define HMSX_CPU_TEAM_WAIT_H
 
-#include <linux/futex.h>
+#include "common/system/system.h"
+
 #include <stdatomic.h>
 #include <stdint.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
 typedef int64_t nanoseconds;
 
@@ -29,17 +28,6 @@ static inline void spin_pause(void)
 #elif defined(__aarch64__)
     __asm__ volatile("isb");
 #endif
-}
-
-/* Sleeps if the word holds `value`. It may return early, and orders no memory. */
-static inline void futex_wait(atomic_uint *word, unsigned value)
-{
-    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
-}
-
-static inline void futex_wake(atomic_uint *word)
-{
-    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT32_MAX, NULL, NULL, 0);
 }
 
 #endif

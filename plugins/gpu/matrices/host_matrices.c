@@ -39,8 +39,8 @@ static void add_product(const job *self, double factor, const double *left)
 static double complex exp_less_one(double complex z)
 {
     const double half_sine = sin(cimag(z) / 2);
-    return CMPLX(expm1(creal(z)) * cos(cimag(z)) - 2 * half_sine * half_sine,
-                 exp(creal(z)) * sin(cimag(z)));
+    return expm1(creal(z)) * cos(cimag(z)) - 2 * half_sine * half_sine +
+           exp(creal(z)) * sin(cimag(z)) * I;
 }
 
 /* spare = f(eigenvalues) W, for the step's derivative f of exp(eigenvalue rate t). */
@@ -50,7 +50,7 @@ static void weigh_inverse(const job *self, const hmsx_eigen_system *eigen, bool 
     for (size_t k = 0, partner = 0; k < states; k++) {
         partner = partner_of(eigen, k, partner);
         const double complex scaled =
-            CMPLX(eigen->real[k], partner != k ? eigen->imaginary[k] : 0) * self->rate;
+            (eigen->real[k] + (partner != k ? eigen->imaginary[k] : 0) * I) * self->rate;
         const double complex power = scaled * self->step->length;
         double complex factor = is_short ? exp_less_one(power) : cexp(power);
         for (int32_t order = 0; order < self->step->order; order++)

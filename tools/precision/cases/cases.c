@@ -97,7 +97,10 @@ static void add_studies(case_list *list)
 {
     for (const study_case *entry = study_cases; entry->family != NULL; entry++) {
         const study_spec size = entry->spec;
-        const case_spec spec = {.problem = {size.tips, size.states, size.patterns, size.categories},
+        const case_spec spec = {.problem = {.tips = size.tips,
+                                            .states = size.states,
+                                            .patterns = size.patterns,
+                                            .categories = size.categories},
                                 .subject = SUBJECT_TREE_CALLS,
                                 .study = size};
         list->items[list->count++] = case_named(entry->family, spec);

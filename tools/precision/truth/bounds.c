@@ -6,7 +6,8 @@
 #include <hmsx/plugin.h>
 #include <math.h>
 
-/* libmvec, CUDA and OpenCL all keep exp, log, sin and cos within 4 ulps, which is 8 roundings. */
+/* The CPU plugin, CUDA and OpenCL all keep exp, log, sin and cos within 4 ulps, which is 8
+ * roundings. */
 enum { FUNCTION_ROUNDINGS = 8 };
 
 /* exp, sin or cos, their product, two factors of a derivative, and the two eigenvectors. */

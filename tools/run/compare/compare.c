@@ -1,5 +1,6 @@
 #include "compare.h"
 
+#include "common/system/programs.h"
 #include "libhmsx/beagle/variables.h"
 #include "rehearsal.h"
 #include "scratch.h"
@@ -9,7 +10,6 @@
 #include "tools/run/watching.h"
 
 #include <dlfcn.h>
-#include <sched.h>
 #include <unistd.h>
 
 enum { MOST_BENCH_ARGUMENTS = 16 };
@@ -39,42 +39,45 @@ static void leave_launcher(void)
     }
 }
 
-/* The second is where BEAGLE installs itself, and where BEAST's launchers look. */
-static const char *find_beagle(void)
+// NOLINTNEXTLINE(readability-non-const-parameter): it is for search_folders().
+static bool is_beagle(char path[PATH_MAX])
 {
-    static const char *const names[] = {"libhmsbeagle.so.1", "/usr/local/lib/libhmsbeagle.so.1"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        void *library = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL);
-        if (!library)
-            continue;
-        const bool is_hmsx = dlsym(library, "hmsx_version");
-        dlclose(library);
-        if (!is_hmsx)
-            return names[i];
-    }
-    return NULL;
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        return false;
+    const bool is_hmsx = dlsym(library, "hmsx_version");
+    dlclose(library);
+    return !is_hmsx;
 }
 
-static char *quoted_for_shell(const char *word)
+/* The last folder is where BEAGLE installs itself, and where BEAST's launchers look. */
+static const char *find_beagle(void)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-                                "_-+=.,:/@%";
-    if (*word && word[strspn(word, plain)] == '\0')
-        return format_text("%s", word);
-    char *escaped = replace_text(word, "'", "'\\''"), *quoted = format_text("'%s'", escaped);
-    free(escaped);
+    static char path[PATH_MAX] = FRONT_FILE;
+    const bool is_found =
+        is_beagle(path) ||
+        search_folders(variable(LIBRARY_PATH_VARIABLE), FRONT_FILE, is_beagle, path) ||
+        search_folders("/usr/local/lib", FRONT_FILE, is_beagle, path);
+    return is_found ? path : NULL;
+}
+
+static char *quote(const char *word)
+{
+    char *quoted = quoted_for_shell(word);
+    if (!quoted)
+        fail(EXIT_OWN_FAULT, "out of memory");
     return quoted;
 }
 
 static void tell_command(const struct options *options)
 {
-    char *own_name = quoted_for_shell(options->own_name);
+    char *own_name = quote(options->own_name);
     set_variable(OWN_NAME_VARIABLE, "%s", own_name);
     free(own_name);
     set_variable(COMMAND_VARIABLE, "%s", options->command[0][0] == '-' ? "--" : "");
     for (char **word = options->command; *word; word++) {
         const char *before = variable(COMMAND_VARIABLE);
-        char *quoted = quoted_for_shell(*word);
+        char *quoted = quote(*word);
         set_variable(COMMAND_VARIABLE, "%s%s%s", before ? before : "", before ? " " : "", quoted);
         free(quoted);
     }
@@ -83,15 +86,28 @@ static void tell_command(const struct options *options)
 /* The ranks of a command such as mpirun share this machine. */
 static void share_processors(int process_count)
 {
-    cpu_set_t allowed;
-    if (process_count > 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        const int share = CPU_COUNT(&allowed) / process_count;
+    processor_set allowed;
+    system_get_processors(OF_THIS_THREAD, &allowed);
+    if (process_count > 1) {
+        const int share = count_processors(&allowed) / process_count;
         set_variable("OMP_NUM_THREADS", "%d", share > 1 ? share : 1);
     }
 }
 
-static _Noreturn void start_bench(const char *bench, const struct options *options,
-                                  const struct rehearsal *rehearsal)
+struct bench_setting {
+    const struct options *options;
+    int process_count;
+};
+
+static void set_bench_variables(const void *context)
+{
+    const struct bench_setting *setting = context;
+    tell_command(setting->options);
+    share_processors(setting->process_count);
+}
+
+static struct child start_bench(const char *bench, const struct options *options,
+                                const struct rehearsal *rehearsal)
 {
     const char *arguments[MOST_BENCH_ARGUMENTS] = {bench, "--alone"}, **next = arguments + 2;
     const char *const choices[][2] = {
@@ -108,15 +124,15 @@ static _Noreturn void start_bench(const char *bench, const struct options *optio
             *next++ = choices[i][1];
         }
     }
-    tell_command(options);
-    share_processors(rehearsal->process_count);
-    become((char **)arguments);
+    const struct bench_setting setting = {options, rehearsal->process_count};
+    return start_child(
+        &(struct launch){(char **)arguments, set_bench_variables, .context = &setting});
 }
 
 _Noreturn void compare(const struct options *options)
 {
     char bench[PATH_MAX];
-    if (!find_sister_program("hmsx-bench", bench))
+    if (!find_sister_program("hmsx-bench" PROGRAM_SUFFIX, bench))
         fail(EXIT_OWN_FAULT, "--compare needs hmsx-bench, and this hmsx was installed without it");
     leave_launcher();
     catch_signals();
@@ -125,9 +141,7 @@ _Noreturn void compare(const struct options *options)
     const struct rehearsal rehearsal = rehearse(options, scratch);
     struct child timer = {0};
     if (rehearsal.recording && !caught_signal()) {
-        timer = fork_child(false);
-        if (timer.pid == 0)
-            start_bench(bench, options, &rehearsal);
+        timer = start_bench(bench, options, &rehearsal);
         wait_for_child(&timer);
     }
     remove_scratch();

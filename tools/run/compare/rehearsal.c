@@ -1,9 +1,8 @@
 #include "rehearsal.h"
 
 #include "common/clock.h"
-#include "confinement.h"
+#include "common/system/programs.h"
 #include "libhmsx/beagle/variables.h"
-#include "scratch.h"
 #include "stage.h"
 #include "tools/run/environment.h"
 #include "tools/run/failure.h"
@@ -25,30 +24,44 @@ struct scratch_files {
     char *output, *recording;
 };
 
-static _Noreturn void start_client(const struct watch *watch, const struct stage *stage,
-                                   const struct scratch_files *files)
+struct client_setting {
+    const struct watch *watch;
+    const struct stage *stage;
+    const struct scratch_files *files;
+};
+
+static void set_client_variables(const void *context)
 {
+    const struct client_setting *setting = context;
+    const struct watch *watch = setting->watch;
     prepare_environment(watch->options);
     set_variable(LEDGER_VARIABLE, "%s", watch->ledger_path);
-    set_variable(RECORD_VARIABLE, "%s", files->recording);
+    set_variable(RECORD_VARIABLE, "%s", setting->files->recording);
     if (!watch->options->record_path)
         set_variable(RECORD_LIMIT_VARIABLE, REHEARSAL_RECORD_LIMIT);
     /* The recorded answers are what every setup is compared with, so they must be right. */
     set_variable(VERIFY_VARIABLE, "1");
-    redirect_variables(&stage->renaming);
-    set_variable("TMPDIR", "%s", files->folder);
-    set_variable("XDG_CACHE_HOME", "%s", files->folder);
+    redirect_variables(&setting->stage->renaming);
+    set_variable(TEMPORARY_VARIABLE, "%s", setting->files->folder);
+    set_variable("XDG_CACHE_HOME", "%s", setting->files->folder);
+}
 
-    const int output = open(files->output, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (output < 0 || chdir(stage->renaming.copy) != 0 ||
-        (isatty(STDIN_FILENO) && !freopen("/dev/null", "r", stdin))) {
-        fprintf(stderr, "hmsx-run: cannot use %s: %s\n", files->folder, strerror(errno));
-        _exit(EXIT_OWN_FAULT);
-    }
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-    confine_writes_to(files->folder);
-    become(stage->command);
+static struct child start_client(const struct client_setting *setting)
+{
+    const struct scratch_files *files = setting->files;
+    const struct launch launch = {
+        .command = setting->stage->command,
+        .set_variables = set_client_variables,
+        .context = setting,
+        .folder = setting->stage->renaming.copy,
+        .confinement = files->folder,
+        .output = open(files->output, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR),
+    };
+    if (launch.output < 0)
+        fail(EXIT_OWN_FAULT, "cannot use %s: %s", files->folder, strerror(errno));
+    const struct child client = start_child(&launch);
+    close(launch.output);
+    return client;
 }
 
 /* On a terminal it is one line; elsewhere there is a line now and then. */
@@ -161,10 +174,7 @@ struct rehearsal rehearse(const struct options *options, const char *scratch)
               "from\n"
               "writing in other folders that it names in full.\n",
               stderr);
-    struct child client = fork_child(true);
-    if (client.pid == 0)
-        start_client(&watch, &stage, &files);
-    sweep_up_group(client.pid);
+    struct child client = start_client(&(struct client_setting){&watch, &stage, &files});
     let_run(&client, watch.counts, options->compare_seconds);
 
     off_t size;
@@ -172,7 +182,6 @@ struct rehearsal rehearse(const struct options *options, const char *scratch)
                                (int)watch.counts->processes, watch.counts->mismatches > 0};
     const bool was_stopped = !client.has_ended;
     stop_group(&client);
-    sweep_up_group(0);
     if (caught_signal())
         return (struct rehearsal){0};
     /* Java ends in good order when it is stopped, and its recording would pass for a whole run. */

@@ -1,5 +1,6 @@
 #include "renaming.h"
 
+#include "common/system/programs.h"
 #include "tools/run/failure.h"
 
 #include <ctype.h>
@@ -13,9 +14,7 @@
 
 static bool is_working_folder(const char *path)
 {
-    struct stat real, named;
-    return *path == '/' && stat(".", &real) == 0 && stat(path, &named) == 0 &&
-           real.st_dev == named.st_dev && real.st_ino == named.st_ino;
+    return is_absolute(path) && system_is_same_file(".", path);
 }
 
 /* With the names that a script may give it by way of the home folder. */
@@ -31,12 +30,19 @@ static void add_name(struct renaming *renaming, const char *name)
             format_text("%s%s", homes[i], name + strlen(home));
 }
 
+char *path_below(const char *root, const char *path)
+{
+    const size_t drive = drive_length(path);
+    return drive > 0 ? format_text("%s/%c%s", root, *path, path + drive)
+                     : format_text("%s%s", root, path);
+}
+
 struct renaming renaming_create(const char *root)
 {
-    char *real = getcwd(NULL, 0);
+    char *real = realpath(".", NULL);
     if (!real)
         fail(EXIT_OWN_FAULT, "cannot find the working folder: %s", strerror(errno));
-    struct renaming renaming = {.copy = format_text("%s%s", root, real)};
+    struct renaming renaming = {.copy = path_below(root, real)};
     const char *shells = getenv("PWD");
     add_name(&renaming, real);
     if (shells && strcmp(shells, real) != 0 && is_working_folder(shells))
@@ -56,8 +62,7 @@ static size_t name_length_at(const struct renaming *renaming, const char *text)
 {
     for (int i = 0; i < renaming->name_count; i++) {
         const size_t length = strlen(renaming->names[i]);
-        if (length > 1 && strncmp(text, renaming->names[i], length) == 0 &&
-            !is_in_a_name(text[length]))
+        if (length > 1 && starts_like(text, renaming->names[i]) && !is_in_a_name(text[length]))
             return length;
     }
     return 0;
@@ -66,19 +71,20 @@ static size_t name_length_at(const struct renaming *renaming, const char *text)
 char *redirected(const struct renaming *renaming, const char *text)
 {
     char *result = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&result, &size);
-    for (const char *next = text; stream && *next;) {
-        const bool may_start = strchr("/~$", *next) && (next == text || !is_in_a_name(next[-1]));
-        const size_t length = may_start ? name_length_at(renaming, next) : 0;
-        if (length > 0)
-            fputs(renaming->copy, stream);
-        else
-            putc_unlocked(*next, stream);
-        next += length > 0 ? length : 1;
+    size_t length = 0;
+    const char *unchanged = text;
+    for (const char *next = text; *next;) {
+        const bool may_start = next == text || !is_in_a_name(next[-1]);
+        const size_t name_length = may_start ? name_length_at(renaming, next) : 0;
+        if (name_length == 0) {
+            next++;
+            continue;
+        }
+        append_bytes(&result, &length, unchanged, (size_t)(next - unchanged));
+        append_bytes(&result, &length, renaming->copy, strlen(renaming->copy));
+        unchanged = next += name_length;
     }
-    if (!stream || fclose(stream) != 0)
-        fail(EXIT_OWN_FAULT, "out of memory");
+    append_bytes(&result, &length, unchanged, strlen(unchanged));
     return result;
 }
 
@@ -98,7 +104,7 @@ void redirect_variables(const struct renaming *renaming)
 static FILE *create_file(const char *path, mode_t mode)
 {
     const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    return file < 0 ? NULL : fdopen(file, "w");
+    return file < 0 ? NULL : fdopen(file, "wb");
 }
 
 /* With a renaming, lines of text are redirected. */
@@ -109,7 +115,7 @@ static bool copy_lines(const struct renaming *renaming, FILE *source, FILE *copy
     bool is_text = renaming != NULL;
     for (ssize_t length; (length = getline(&line, &capacity, source)) > 0;) {
         is_text = is_text && strlen(line) == (size_t)length;
-        if (is_text && strchr(line, '/')) {
+        if (is_text && strpbrk(line, FOLDER_SEPARATORS)) {
             char *changed = redirected(renaming, line);
             fputs(changed, copy);
             free(changed);

@@ -13,6 +13,9 @@ struct renaming {
     char *copy;
 };
 
+/* For free(). The path is a whole one, and a drive becomes a folder. */
+char *path_below(const char *root, const char *path);
+
 /* The copy has the folder's whole path below `root`. */
 struct renaming renaming_create(const char *root);
 

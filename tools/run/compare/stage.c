@@ -1,6 +1,7 @@
 #include "stage.h"
 
-#include "tools/run/child.h"
+#include "common/system/child.h"
+#include "common/system/programs.h"
 #include "tools/run/failure.h"
 
 #include <dirent.h>
@@ -20,7 +21,7 @@ enum { MOST_ENTRIES = 5000, MOST_FILE_BYTES = 64 << 20, MOST_BYTES = 512 << 20 }
 struct builder {
     struct stage stage;
     char *root;
-    struct stat scratch;
+    const char *scratch;
     char *folders[MOST_ENTRIES + 1];
     int folder_count, entry_count;
     int64_t bytes;
@@ -37,19 +38,15 @@ static void make_folders(const char *path)
     free(partial);
 }
 
-static bool same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 /* A link becomes a copy of its target, since the command might write through it. */
 static void stage_file(struct builder *builder, const char *path, const struct stat *facts)
 {
-    char *copy = format_text("%s%s", builder->root, path);
+    char *copy = path_below(builder->root, path);
     if (access(path, R_OK) == 0 && access(copy, F_OK) != 0) {
         if (!copy_file(&builder->stage.renaming, path, copy,
                        (facts->st_mode & S_IRWXU) | S_IRUSR | S_IWUSR))
-            fail(EXIT_OWN_FAULT, "cannot copy %s to %s: %s; set TMPDIR to a folder with more room",
+            fail(EXIT_OWN_FAULT,
+                 "cannot copy %s to %s: %s; set " TEMPORARY_VARIABLE " to a folder with more room",
                  path, builder->root, strerror(errno));
         builder->bytes += facts->st_size;
     }
@@ -58,7 +55,7 @@ static void stage_file(struct builder *builder, const char *path, const struct s
 
 static void make_staged_folder(const struct builder *builder, const char *folder)
 {
-    char *copy = format_text("%s%s", builder->root, folder);
+    char *copy = path_below(builder->root, folder);
     make_folders(copy);
     free(copy);
 }
@@ -66,7 +63,8 @@ static void make_staged_folder(const struct builder *builder, const char *folder
 static void stage_entry(struct builder *builder, const char *path, bool goes_deeper)
 {
     struct stat facts;
-    if (stat(path, &facts) != 0 || same_file(&facts, &builder->scratch))
+    if (stat(path, &facts) != 0 ||
+        (S_ISDIR(facts.st_mode) && system_is_same_file(path, builder->scratch)))
         return;
     if (S_ISDIR(facts.st_mode) && goes_deeper) {
         make_staged_folder(builder, path);
@@ -167,8 +165,7 @@ static char *stage_argument(struct builder *builder, const char *argument, char 
         free(folder);
         return redirected(&builder->stage.renaming, argument);
     }
-    const char *slash = strrchr(argument, '/');
-    char *path = format_text("%s/%s", folder, slash ? slash + 1 : argument);
+    char *path = format_text("%s/%s", folder, base_name(argument));
     if (is_program_from_elsewhere(builder, path)) {
         free(folder);
         return path;
@@ -177,7 +174,8 @@ static char *stage_argument(struct builder *builder, const char *argument, char 
     stage_file(builder, path, &facts);
     stage_names_above(builder, path, folder);
     *copied_from = folder;
-    char *staged = slash ? format_text("%s%s", builder->root, path) : format_text("%s", argument);
+    char *staged = base_name(argument) != argument ? path_below(builder->root, path)
+                                                   : format_text("%s", argument);
     free(path);
     return staged;
 }
@@ -185,7 +183,7 @@ static char *stage_argument(struct builder *builder, const char *argument, char 
 struct stage build_stage(const char *scratch, char **command)
 {
     static struct builder builder;
-    stat(scratch, &builder.scratch);
+    builder.scratch = scratch;
     builder.root = format_text("%s/stage", scratch);
     builder.stage.renaming = renaming_create(builder.root);
     const char *here = builder.stage.renaming.names[0];

@@ -12,9 +12,11 @@ import java.util.LinkedHashSet;
 import java.util.Properties;
 import java.util.Set;
 
-/** Finds and loads libhmsx-jni.so. */
+/** Finds and loads libhmsx-jni. */
 final class NativeLibrary {
-    private static final String FILE_NAME = "libhmsx-jni.so";
+    private static final String FILE_NAME =
+        "lib" + System.mapLibraryName("hmsx-jni").replaceFirst("^lib", "");
+    private static final String NEEDED_ON_WINDOWS = "libhmsx-1.dll";
     private static final String PROPERTY = "hmsx.library";
 
     private static boolean loaded;
@@ -29,6 +31,10 @@ final class NativeLibrary {
             return;
         Properties build = readBuildProperties();
         File file = find(candidates(build));
+        // Windows does not look beside a library for those that it needs.
+        File needed = new File(file.getParentFile(), NEEDED_ON_WINDOWS);
+        if (needed.isFile())
+            System.load(needed.getPath());
         System.load(file.getPath());
 
         // JNI does not check arguments, so a method that has changed would crash the JVM.

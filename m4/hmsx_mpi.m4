@@ -1,11 +1,9 @@
-# Finds what hmsx-bench needs beyond libhmsx. HMSX_PRECISION finds Jansson.
-AC_DEFUN([HMSX_BENCH], [
-PKG_CHECK_MODULES([LAPACKE], [lapacke], [],
-    [HMSX_TOOLS_LACK([liblapacke-dev])])
-
+# Finds MPI, for hmsx-bench on several nodes. Call after HMSX_TOOLS.
+AC_DEFUN([HMSX_MPI], [
 AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [leave out hmsx-bench's module for clusters])])
 mpi_summary="no (disabled)"
-AS_IF([test "$with_mpi" != no], [
+AS_IF([test "$tools_summary" != yes], [mpi_summary="no (only hmsx-bench uses it)"],
+    [test "$with_mpi" != no], [
     mpi_summary="no (install libopenmpi-dev, or set MPI_CFLAGS and MPI_LIBS)"
     for hmsx_mpi in ompi-c mpi-c mpich; do
         PKG_CHECK_EXISTS([$hmsx_mpi], [break])

@@ -1,6 +1,6 @@
 #include "channel.h"
 
-#include "clock.h"
+#include "common/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

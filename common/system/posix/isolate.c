@@ -1,7 +1,8 @@
-#include "isolate.h"
+#include "common/system/isolate.h"
 
 #include "channel.h"
-#include "clock.h"
+#include "common/clock.h"
+#include "variants.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,7 +24,7 @@ typedef struct shared_result {
 static void become_child(pid_t parent, int printed)
 {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL); /* Its own process group does not get the user's Ctrl-C. */
+    end_with_parent(); /* Its own process group does not get the user's Ctrl-C. */
     if (getppid() != parent)
         _exit(1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -133,14 +133,6 @@ bool isolate(void (*task)(void *data), void *data, size_t size, double seconds, 
     if (error)
         snprintf(outcome->ending, sizeof outcome->ending, "could not be started (%s)",
                  strerror(error));
-    size_t length = strlen(outcome->output);
-    while (length > 0 && strchr(" \t\r\n", outcome->output[length - 1]))
-        outcome->output[--length] = '\0';
+    isolation_trim_output(outcome);
     return returned;
-}
-
-const char *isolation_last_line(const isolation *outcome)
-{
-    const char *line_break = strrchr(outcome->output, '\n');
-    return line_break ? line_break + 1 : outcome->output;
 }

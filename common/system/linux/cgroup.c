@@ -1,6 +1,6 @@
 #include "cgroup.h"
 
-#include "numbers.h"
+#include "common/sizes.h"
 
 #include <limits.h>
 #include <stdio.h>
