@@ -24,11 +24,12 @@ requirements:
   host:
     - expat
     - jansson
+    - libltdl
     - libtool
     - opencl-headers  # [linux]
     - zlib
   run:
-    - libtool
+    - libltdl
 
 test:
   commands:
