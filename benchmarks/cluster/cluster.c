@@ -4,9 +4,9 @@
 #include "common/clock.h"
 #include "common/system/system.h"
 #include "module.h"
-#include "tools/common/installation.h"
 
 #include <dlfcn.h>
+#include <hmsx/hmsx.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,12 +27,15 @@ static long launched_ranks(void)
     return 1;
 }
 
+/* It is found from libhmsx, which holds the version's text, so the prefix can move. */
 static void *open_module(void)
 {
-    char folder[PATH_MAX], *path = NULL;
-    if (!find_private_folder(folder))
-        fail(EXIT_CANNOT_RUN, "cannot tell where hmsx is installed");
-    append_text(&path, "%s/hmsx-bench-mpi" PLUGIN_SUFFIX, folder);
+    Dl_info library;
+    if (dladdr(hmsx_version(), &library) == 0)
+        fail(EXIT_CANNOT_RUN, "cannot tell where libhmsx is");
+    char *path = NULL;
+    append_text(&path, "%.*s" LIBRARY_TO_PRIVATE_FOLDER "/hmsx-bench-mpi" PLUGIN_SUFFIX,
+                (int)(base_name(library.dli_fname) - library.dli_fname), library.dli_fname);
     /* Open MPI's own components need its symbols to be global. */
     void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
     free(path);

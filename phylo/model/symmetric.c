@@ -109,13 +109,20 @@ static void take_qr_step(const solver *self, size_t first, size_t last)
     }
 }
 
+/* Between equal eigenvalues, a joint below their rounding can shrink no further. */
+static bool is_split(const solver *self, size_t k, double negligible)
+{
+    const double rounding = DBL_EPSILON * (fabs(self->diagonal[k]) + fabs(self->diagonal[k + 1]));
+    return fabs(self->beside[k]) <= fmax(negligible, rounding);
+}
+
 static bool diagonalise(const solver *self, double negligible)
 {
     enum { MOST_STEPS_FOR_EACH = 40 };
     size_t steps_left = MOST_STEPS_FOR_EACH * self->size;
     for (size_t last = self->size - 1; last > 0 && steps_left > 0; steps_left--) {
         size_t first = last;
-        while (first > 0 && !(fabs(self->beside[first - 1]) <= negligible))
+        while (first > 0 && !is_split(self, first - 1, negligible))
             first--;
         if (first == last)
             last--;

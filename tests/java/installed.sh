@@ -79,7 +79,8 @@ works_with_a_multiarch_libdir() {
     cp -a "$HMSX_BUILD_DIR/$work" "build/$work"
     MAKEFLAGS='' make --directory=build --file="$HMSX_BUILD_DIR/Makefile" \
         --old-file="$work/compiled" --old-file=Makefile \
-        datadir=/absent/share libdir=/absent/lib/some-linux-gnu java-jni/hmsx/hmsx.jar
+        datadir=/absent/share JARDIR_TO_JNIDIR=../../lib/some-linux-gnu/hmsx/java \
+        libdir=/absent/lib/some-linux-gnu java-jni/hmsx/hmsx.jar
     cp build/java-jni/hmsx/hmsx.jar usr/share/java
     cp -a "$libdir" usr/lib/some-linux-gnu
     loads_from "$here/usr/lib/some-linux-gnu" usr/share/java/hmsx.jar

@@ -3,10 +3,10 @@
 #include "tests/support/suite.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST = 200 };
 
-static const int sizes[] = {1, 2, 4, 20, 61, MOST};
 static double matrix[MOST * MOST], basis[MOST * MOST], values[MOST];
 
 /* A walk on a ring, whose eigenvalues come in equal pairs. */
@@ -69,15 +69,17 @@ static void check_family(int size, double (*entry)(int, int, int), double (*valu
 
 START_TEST(repeated_eigenvalues_are_found)
 {
-    check_family(sizes[_i], ring_entry, ring_value);
-    check_family(sizes[_i], even_entry, even_value);
+    for (int size = 1; size <= MOST; size += size < 64 ? 1 : 68) {
+        check_family(size, ring_entry, ring_value);
+        check_family(size, even_entry, even_value);
+    }
 }
 END_TEST
 
 Suite *test_suite(void)
 {
     TCase *cases = tcase_create("symmetric");
-    tcase_add_loop_test(cases, repeated_eigenvalues_are_found, 0, COUNT_OF(sizes));
+    tcase_add_test(cases, repeated_eigenvalues_are_found);
     Suite *suite = suite_create("symmetric");
     suite_add_tcase(suite, cases);
     return suite;

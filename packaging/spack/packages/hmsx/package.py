@@ -41,5 +41,6 @@ class Hmsx(AutotoolsPackage, CudaPackage):
         for part in ("java", "cuda", "opencl", "mpi"):
             arguments += self.with_or_without(part)
         if self.spec.satisfies("+cuda") and not self.spec.satisfies("cuda_arch=none"):
-            arguments.append(f"CUDA_ARCHITECTURES={' '.join(self.spec.variants['cuda_arch'].value)}")
+            cards = " ".join(self.spec.variants["cuda_arch"].value)
+            arguments.append(f"CUDA_ARCHITECTURES={cards}")
         return arguments
