@@ -42,12 +42,12 @@ libhmsx_libhmsx_la_SOURCES = \
 	libhmsx/trees/model_gradient.c \
 	libhmsx/trees/posteriors.c \
 	libhmsx/trees/tree.c libhmsx/trees/tree.h \
-	libhmsx/range/adjoints.c libhmsx/range/adjoints.h \
+	libhmsx/range/mending/adjoints.c libhmsx/range/mending/adjoints.h \
 	libhmsx/range/assess.c libhmsx/range/assess.h \
 	libhmsx/range/exponential.c libhmsx/range/exponential.h \
-	libhmsx/range/gradients.c libhmsx/range/gradients.h \
+	libhmsx/range/mending/gradients.c libhmsx/range/mending/gradients.h \
 	libhmsx/range/guard.c libhmsx/range/guard.h \
-	libhmsx/range/likelihoods.c libhmsx/range/likelihoods.h \
+	libhmsx/range/mending/likelihoods.c libhmsx/range/mending/likelihoods.h \
 	libhmsx/range/partitions.c libhmsx/range/partitions.h \
 	libhmsx/range/promotion.c libhmsx/range/promotion.h \
 	libhmsx/range/retrace.c libhmsx/range/retrace.h \

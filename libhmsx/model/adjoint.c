@@ -131,8 +131,8 @@ double adjoint_add(adjoint *self, const double *table, double rate, double lengt
     dot_and_spread(self->table, self->length, self->powers, shares, terms, dots, self->by_powers);
 
     double slope = 0;
-    for (size_t k = terms - 1; k-- > 0;)
-        slope += weights[k] * (dots[k + 1] - dots[k]);
+    for (size_t k = terms; k > 1; k--)
+        slope += weights[k - 2] * (dots[k - 1] - dots[k - 2]);
     return self->source->view.speed * slope;
 }
 

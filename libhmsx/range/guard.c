@@ -1,9 +1,9 @@
 #include "guard.h"
 
-#include "adjoints.h"
 #include "assess.h"
-#include "gradients.h"
-#include "likelihoods.h"
+#include "mending/adjoints.h"
+#include "mending/gradients.h"
+#include "mending/likelihoods.h"
 #include "partitions.h"
 #include "promotion.h"
 #include "retrace.h"

@@ -1,6 +1,6 @@
 #include "promotion.h"
 
-#include "likelihoods.h"
+#include "mending/likelihoods.h"
 
 #include <string.h>
 

@@ -43,7 +43,7 @@ static bool add_profile(struct reading *reading, const char *name, char *text, b
     if (reading->found->count == MAX_PROFILES)
         return refuse_here(reading, "there are more profiles than the limit of %d", MAX_PROFILES);
     const int states = reading->state_count;
-    double numbers[MAX_PROFILE_STATES + 1], value;
+    double numbers[MAX_PROFILE_STATES + 1] = {0}, value;
     int count = 0;
     char *rest;
     for (char *word = strtok_r(text, SEPARATORS, &rest); word != NULL;

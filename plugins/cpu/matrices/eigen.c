@@ -160,7 +160,8 @@ bool eigen_prepare(struct prepared_eigen **slot, const hmsx_eigen_system *eigen,
     prepared->is_complex = eigen->imaginary != NULL;
     prepared->is_connected = prepared->stays_factored = false;
     prepared->has_jumps = generator->jumps != NULL;
-    prepared->has_cube = engine->rows->build_from_cube && geometry->states <= MAX_CUBE_STATES &&
+    prepared->has_cube = eigen->vectors && engine->rows->build_from_cube &&
+                         geometry->states <= MAX_CUBE_STATES &&
                          geometry->categories <= CUBE_BATCH && !prepared->is_complex &&
                          !prepared->has_jumps && !prepared->decays;
     if (prepared->has_cube)

@@ -2,7 +2,7 @@
 #ifndef HMSX_RANGE_GRADIENTS_H
 #define HMSX_RANGE_GRADIENTS_H
 
-#include "state.h"
+#include "libhmsx/range/state.h"
 
 /*
  * Computes again all patterns of what is doubtful: a gradient does not tell the sites' likelihoods,

@@ -2,7 +2,7 @@
 #ifndef HMSX_RANGE_LIKELIHOODS_H
 #define HMSX_RANGE_LIKELIHOODS_H
 
-#include "state.h"
+#include "libhmsx/range/state.h"
 
 /* Computes again each site that a loss could have moved. Needs traces_open(). */
 hmsx_status mend_likelihoods(guard *self, const hmsx_plan *plan);

@@ -1,9 +1,9 @@
 #include "likelihoods.h"
 
-#include "assess.h"
 #include "common/magnitude.h"
 #include "common/matrix_step.h"
-#include "retrace.h"
+#include "libhmsx/range/assess.h"
+#include "libhmsx/range/retrace.h"
 
 /* ---- Site values ---- */
 

@@ -1,8 +1,8 @@
 #include "adjoints.h"
 
-#include "assess.h"
 #include "libhmsx/process/numbers.h"
-#include "retrace.h"
+#include "libhmsx/range/assess.h"
+#include "libhmsx/range/retrace.h"
 
 enum { POST, PRE, PARENT, SIBLING, SIBLING_MATRIX, PARTS };
 

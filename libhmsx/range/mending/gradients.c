@@ -1,8 +1,8 @@
 #include "gradients.h"
 
-#include "assess.h"
 #include "libhmsx/process/numbers.h"
-#include "retrace.h"
+#include "libhmsx/range/assess.h"
+#include "libhmsx/range/retrace.h"
 
 /* One edge of a query, in one partition. */
 typedef struct edge_work {
